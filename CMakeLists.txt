@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(clvet VERSION 0.1.0 DESCRIPTION "Conformance-style tests for OpenCL drivers" LANGUAGES CXX)
+
+option(CLVET_SELFTEST "Build clvet's own tests and the fault layer" OFF)
+option(CLVET_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  # Nearly all the time of a run is the driver's, so more optimisation would only slow the build.
+  add_compile_options(-O1)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Designated initialisers leave members out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+find_package(OpenCL 3.0 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+include(cmake/clvet_add_suite.cmake)
+add_subdirectory(harness)
+
+add_executable(clvet harness/app/clvet_main.cpp)
+set(suites pipes async_copy barriers pipelining)
+foreach(suite IN LISTS suites)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS test_${suite}/*.cpp)
+  clvet_add_suite(${suite} ${sources})
+  target_link_libraries(clvet PRIVATE test_${suite}_cases)
+endforeach()
+
+if(CLVET_SELFTEST)
+  enable_testing()
+  add_subdirectory(selftest)
+endif()

@@ -1,0 +1,84 @@
+#include "harness/app/devices.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/report/printable.hpp"
+#include "harness/report/story.hpp"
+
+namespace clvet {
+namespace {
+
+DeviceChoice everything_in(const std::vector<ProbedDriver>& drivers) {
+  DeviceChoice all;
+  for (const ProbedDriver& probed : drivers) {
+    all.devices.insert(all.devices.end(), probed.devices.begin(), probed.devices.end());
+    if (!probed.problem.empty())
+      all.problems.push_back(concat(probed.driver.file, " failed to load: ", probed.problem));
+  }
+  if (!all.devices.empty()) return all;
+  if (drivers.empty()) throw UsageError("no OpenCL driver was found. Install one, or name one with --icd FILE.");
+  std::string message = "no OpenCL device was found.";
+  for (const ProbedDriver& probed : drivers) {
+    message += concat("\n  ", probed.driver.file,
+                      probed.problem.empty() ? " lists none" : " failed to load: ", probed.problem);
+  }
+  throw UsageError(message);
+}
+
+bool answers_to(const FoundDevice& device, size_t index, const std::string& text) {
+  if (text.find_first_not_of("0123456789") == std::string::npos) return text == std::to_string(index);
+  const std::string file = std::filesystem::path(device.driver.file).filename();
+  return lower_case(concat(device.identity.name, '\n', device.identity.platform, '\n', file))
+             .find(lower_case(text)) != std::string::npos;
+}
+
+FoundDevice the_one_named(const DeviceChoice& all, const std::string& text) {
+  std::vector<size_t> matches;
+  std::string listing;
+  for (size_t i = 0; i < all.devices.size(); ++i) {
+    if (answers_to(all.devices[i], i, text)) matches.push_back(i);
+    listing += concat("\n  ", i, ": ", describe(all.devices[i].identity));
+  }
+  if (matches.size() == 1) return all.devices[matches[0]];
+  for (const std::string& problem : all.problems) listing += "\n  " + problem;
+  throw UsageError(concat("--device '", text, "' matches ",
+                          matches.empty() ? "no device" : "devices " + join(matches, ", "),
+                          ". The devices are:", listing));
+}
+
+}  // namespace
+
+DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout) {
+  DeviceChoice all = everything_in(probe_drivers(options.icds, std::max(timeout, os::Seconds(10))));
+  if (options.all_devices) return all;
+  if (!options.device.empty()) return {{the_one_named(all, options.device)}};
+  // The driver that failed may be the one that was meant, and another's verdict must not pass for it unnoticed.
+  for (const std::string& problem : all.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
+  return {{all.devices.front()}};
+}
+
+int execute(const DevicesOptions& options) {
+  const std::vector<ProbedDriver> drivers = probe_drivers(options.icds, options.timeout);
+  everything_in(drivers);
+  size_t index = 0;
+  for (const ProbedDriver& probed : drivers) {
+    std::cout << printable_line(probed.driver.file) << '\n';
+    if (!probed.problem.empty()) {
+      std::cout << "  failed to load: " << printable_line(probed.problem) << '\n';
+    } else if (probed.devices.empty()) {
+      std::cout << "  no device\n";
+    }
+    for (const FoundDevice& device : probed.devices) {
+      std::vector<std::string> features = device.identity.features;
+      std::erase_if(features, [](const std::string& name) { return name.starts_with("opencl_"); });
+      std::cout << "  " << index++ << ": " << describe(device.identity) << ", " << device.identity.type
+                << "\n     features: " << join(features, " ") << '\n';
+    }
+  }
+  return 0;
+}
+
+}  // namespace clvet

@@ -1,0 +1,169 @@
+#include "harness/cl/calls.hpp"
+
+#include <algorithm>
+#include <future>
+#include <iomanip>
+#include <new>
+#include <thread>
+
+#include "harness/data/host_array.hpp"
+#include "harness/data/text.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr std::align_val_t largest_type_alignment{sizeof(cl_long16)};
+
+constexpr std::chrono::milliseconds flush_patience{100};
+constexpr std::chrono::milliseconds moment_to_run_early{10};
+
+void run_step(const std::function<void()>& step) { step(); }
+
+}  // namespace
+
+void Calls::FreeAligned::operator()(uint8_t* memory) const { operator delete(memory, largest_type_alignment); }
+
+void Calls::announce(std::string_view call, Version since, const std::string& before,
+                     std::initializer_list<const std::string*> args, const std::string& after) {
+  if (version_ < since) throw Unsupported(concat("needs OpenCL ", since, " for ", call));
+  std::string statement = before;
+  statement.append(call).append("(");
+  std::string_view separator;
+  for (const std::string* arg : args) {
+    statement.append(separator).append(*arg);
+    separator = ", ";
+  }
+  journal_.write(statement.append(")").append(after));
+}
+
+uint8_t* Calls::allocate(size_t size) {
+  std::unique_ptr<uint8_t, FreeAligned> memory(static_cast<uint8_t*>(operator new(size, largest_type_alignment)));
+  std::fill_n(memory.get(), size, poison_byte);
+  return allocations_.emplace_back(std::move(memory)).get();
+}
+
+Traced<const char*> Calls::string(const std::string& text) {
+  char* const copy = reinterpret_cast<char*>(allocate(text.size() + 1));
+  std::copy_n(text.c_str(), text.size() + 1, copy);
+  return {copy, concat(std::quoted(text))};
+}
+
+Traced<uint8_t*> Calls::host_memory(const Traced<size_t>& size, std::span<const uint8_t> contents) {
+  Traced<uint8_t*> memory(allocate(size.value), journal_.new_name("host"));
+  std::copy(contents.begin(), contents.end(), memory.value);
+  journal_.write(concat("char* ", memory.text, " = ", journal_.block(size.text, contents), ';'));
+  return memory;
+}
+
+void Calls::free_host_memory(const Traced<uint8_t*>& memory) {
+  if (allocations_.back().get() != memory.value) throw std::logic_error("only the newest host memory can be freed");
+  allocations_.pop_back();
+}
+
+void Calls::on_release(std::function<void()> action) {
+  objects_.push_back({.handle = Handle(cl_mem{}), .action = std::move(action)});
+}
+
+Event Calls::create_user_event(const Context& context) {
+  Event event = create(api::clCreateUserEvent, context);
+  objects_.back().is_unset_user_event = true;
+  return event;
+}
+
+void Calls::set_user_event(const Event& event, const Traced<cl_int>& status) {
+  owner_of(event.value).is_unset_user_event = false;
+  call(api::clSetUserEventStatus, event, status);
+}
+
+bool Calls::flush_behind(const Event& gate, const std::vector<Queue>& queues) {
+  journal_.write(concat("int ", gate.text, "_is_shut = flush_behind(", gate.text, ", ", queues.size(), ", ",
+                        array("cl_command_queue", queues).text, ");"));
+  std::promise<void> flushed;
+  std::future<bool> opened = std::async(std::launch::async, [&gate, done = flushed.get_future()] {
+    return done.wait_for(flush_patience) == std::future_status::timeout &&
+           api::clSetUserEventStatus.function(gate.value, CL_COMPLETE) == CL_SUCCESS;
+  });
+  cl_int code = CL_SUCCESS;
+  for (const Queue& queue : queues) code = std::min(code, api::clFlush.function(queue.value));
+  flushed.set_value();
+  const bool is_shut = owner_of(gate.value).is_unset_user_event = !opened.get();
+  check(api::clFlush.name, code);
+  if (is_shut) std::this_thread::sleep_for(moment_to_run_early);
+  return is_shut;
+}
+
+void Calls::open_gate(const Event& gate) {
+  journal_.write(concat("if (", gate.text, "_is_shut)"));
+  if (owner_of(gate.value).is_unset_user_event) return set_user_event(gate, NAMED(CL_COMPLETE));
+  journal_.write(concat("CHECK(clSetUserEventStatus(", gate.text, ", CL_COMPLETE));"));
+}
+
+Queue Calls::create_queue(const Context& context, const DeviceId& device,
+                          const Traced<cl_command_queue_properties>& properties) {
+  Queue queue;
+  if (version_ < api::clCreateCommandQueueWithProperties.since) {
+    queue = create(api::clCreateCommandQueue, context, device, properties);
+  } else {
+    std::vector<Traced<cl_queue_properties>> list;
+    if (properties.value != 0) list = {NAMED(CL_QUEUE_PROPERTIES), properties, 0};
+    queue = create(api::clCreateCommandQueueWithProperties, context, device, array("cl_queue_properties", list));
+  }
+  objects_.back().is_host_queue = true;
+  return queue;
+}
+
+void Calls::release_object(Object& object) {
+  if (object.action) std::exchange(object.action, nullptr)();
+  if (object.handle.get() == nullptr) return;
+  journal_.write(concat("CHECK(", object.handle.release_call(), '(', object.name, "));"));
+  check(object.handle.release_call(), object.handle.release());
+}
+
+Calls::Object& Calls::owner_of(const void* object) {
+  const auto owned = std::find_if(objects_.rbegin(), objects_.rend(),
+                                  [&](const Object& each) { return each.handle.get() == object; });
+  if (owned == objects_.rend()) throw std::logic_error("the case uses an object that it does not own");
+  return *owned;
+}
+
+void Calls::drain() { drain(run_step); }
+
+void Calls::drain(const Guard& guard) {
+  std::vector<Queue> queues;
+  for (Object& object : objects_) {
+    void* const raw = object.handle.get();
+    if (raw == nullptr) continue;
+    if (object.is_host_queue) queues.emplace_back(static_cast<cl_command_queue>(raw), object.name);
+    if (object.is_unset_user_event) {
+      guard([&] { set_user_event({static_cast<cl_event>(raw), object.name}, NAMED(CL_COMPLETE)); });
+    }
+  }
+  // One queue may wait for an event of another, so all are flushed before any is waited for.
+  if (queues.size() > 1) {
+    for (const Queue& queue : queues) guard([&] { call(api::clFlush, queue); });
+  }
+  for (const Queue& queue : queues) guard([&] { call(api::clFinish, queue); });
+}
+
+void Calls::release_since(Mark mark, const Guard& guard) {
+  drain(guard);
+  while (objects_.size() > mark.objects) {
+    guard([&] { release_object(objects_.back()); });
+    objects_.pop_back();
+  }
+  allocations_.resize(mark.allocations);
+}
+
+void Calls::release_since(Mark mark) { release_since(mark, run_step); }
+
+void Calls::abandon_since(Mark mark) noexcept {
+  release_since(mark, [this](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const std::exception& error) {
+      journal_.write(concat("// ", error.what()));
+    }
+  });
+}
+
+}  // namespace clvet

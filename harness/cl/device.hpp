@@ -1,0 +1,46 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/cl/api.hpp"
+#include "harness/cl/features.hpp"
+
+namespace clvet {
+
+/// What a device says of itself. Only queries that its own version defines are made.
+struct Device {
+  explicit Device(cl_device_id device_id);
+
+  bool has(Feature feature) const { return features.contains(feature); }
+  /// The `-cl-std` option for the newest OpenCL C that this version guarantees.
+  std::string language_option() const;
+
+  cl_device_id id;
+  cl_platform_id platform;
+  std::string name;
+  std::string platform_name;
+  std::string version_text;
+  std::string driver_version;
+  cl_device_type type;
+  Version version;
+  bool embedded_profile;
+  bool little_endian;
+  std::set<std::string> extensions;
+  /// `CL_DEVICE_OPENCL_C_FEATURES`; empty before 3.0.
+  std::set<std::string> language_features;
+  /// All that the version or any answer claims. Denying a feature in one place does not skip its tests.
+  Features features;
+
+  size_t max_group_size;
+  std::vector<size_t> max_item_sizes;
+  size_t local_memory_bytes;
+  size_t max_allocation_bytes;
+  size_t sub_buffer_alignment_bytes;
+};
+
+/// The devices of every platform that the loader finds, or nothing if it finds no platform.
+std::optional<std::vector<cl_device_id>> list_devices();
+
+}  // namespace clvet

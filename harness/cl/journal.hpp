@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace clvet {
+
+/// The calls and comparisons of one case, each as a C statement. A call is written before it is made, so
+/// after a crash the last line names it.
+class Journal {
+ public:
+  using Sink = std::function<void(std::string_view bytes)>;
+
+  /// Without a data sink, the bytes that statements refer to are not kept.
+  explicit Journal(Sink statements, Sink data = {}) : statements_(std::move(statements)), data_(std::move(data)) {}
+
+  void write(const std::string& statement) const { statements_(statement + '\n'); }
+
+  /// An expression for a block of `size` bytes that starts with `contents` and goes on with poison.
+  std::string block(const std::string& size, std::span<const uint8_t> contents) const {
+    if (contents.empty()) return "poison(" + size + ')';
+    if (data_) data_({reinterpret_cast<const char*>(contents.data()), contents.size()});
+    return "load(" + std::to_string(contents.size()) + ", " + size + ')';
+  }
+
+  /// A variable name not used before: "memory1", "memory2".
+  std::string new_name(std::string_view stem) {
+    return std::string(stem) + std::to_string(++names_used_[std::string(stem)]);
+  }
+
+ private:
+  Sink statements_;
+  Sink data_;
+  std::map<std::string, int> names_used_;
+};
+
+}  // namespace clvet

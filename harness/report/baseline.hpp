@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/report/result.hpp"
+
+namespace clvet {
+
+struct Expectation {
+  /// A case name or a glob.
+  std::string pattern;
+  Status status;
+  std::string note;
+  size_t line_number;
+
+  bool is_glob() const { return pattern.find_first_of("*?[") != std::string::npos; }
+};
+
+/// The statuses that a device is known to give: `name,Status[,note]` lines, as deqp-runner has them, or globs.
+class Baseline {
+ public:
+  static constexpr size_t size_limit = size_t{64} << 20;
+
+  /// Throws UsageError, naming the file and the line.
+  explicit Baseline(const std::filesystem::path& path);
+
+  /// The file at `path`, which must not name another device, or the one file in that folder that names this one.
+  static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// An exact name beats a glob, a `Pass` glob beats other globs, and otherwise the first glob counts.
+  const Expectation* find(const std::string& name) const;
+
+ private:
+  void read_line(const std::string& line, size_t number);
+  bool admits(const DeviceIdentity& device) const;
+
+  std::filesystem::path path_;
+  /// Globs from the `# platform:` and `# device:` comments.
+  std::map<std::string, std::string> identity_;
+  std::map<std::string, Expectation> exact_;
+  std::vector<Expectation> globs_;
+};
+
+/// "Pass", "Fail": as deqp-runner spells a status.
+std::string baseline_spelling(Status status);
+
+}  // namespace clvet

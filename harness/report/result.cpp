@@ -1,0 +1,22 @@
+#include "harness/report/result.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace clvet {
+namespace {
+
+constexpr std::array<std::string_view, 7> status_names{"pass", "skip", "warn", "fail", "crash", "timeout", "error"};
+
+}  // namespace
+
+std::string_view status_name(Status status) { return status_names.at(static_cast<size_t>(status)); }
+
+Status status_named(std::string_view name) {
+  const auto* const found = std::find(status_names.begin(), status_names.end(), name);
+  if (found == status_names.end()) throw std::invalid_argument("there is no such status");
+  return static_cast<Status>(found - status_names.begin());
+}
+
+}  // namespace clvet

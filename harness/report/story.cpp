@@ -1,0 +1,52 @@
+#include "harness/report/story.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/data/text.hpp"
+#include "harness/report/printable.hpp"
+
+namespace clvet {
+namespace {
+
+std::string field(std::string_view label, std::string_view text) {
+  std::string lines;
+  for (const std::string& line : split(printable(text), '\n')) {
+    lines += fmt::format("  {:<9}{}\n", lines.empty() ? label : "", line);
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string describe(const DeviceIdentity& device) {
+  return printable_line(fmt::format("{} ({}, OpenCL {}, driver {})", device.name, device.platform, device.version,
+                                    device.driver_version));
+}
+
+std::string headline(const Judged& judged) {
+  const Result& result = judged.result;
+  std::string line = concat(status_name(result.status), ": ", result.name);
+  if (result.runs > 1 && result.bad_runs != 0)
+    line += concat(", in ", result.bad_runs, " of ", result.runs, " runs");
+  switch (judged.verdict) {
+    case Verdict::worse: return line + ", which is worse than the baseline says";
+    case Verdict::no_longer_runs: return line + ", which ran when the baseline was made";
+    case Verdict::fixed: return line + ", which the baseline lists as failing";
+    default: return line;
+  }
+}
+
+std::string story(const Result& result) {
+  std::string text = field("subcase", result.subcase) + field("what", result.message) + field("", result.details);
+  if (const CitedRule& rule = result.rule; !rule.id.empty()) {
+    text += field("rule", fmt::format("{}\n{}, {}; {}", rule.statement, rule.id, rule.strength, rule.section));
+  }
+  text += field("printed", result.output);
+  // After a wrong result the table says more than the calls do.
+  if (result.details.empty()) text += field("calls", result.trace);
+  if (!result.batch.empty())
+    text += field("batch", concat("built with ", counted(result.batch.size() - 1, "other case")));
+  return text + field("replay", result.replay);
+}
+
+}  // namespace clvet

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "harness/report/verdict.hpp"
+
+namespace clvet {
+
+/// "Device name (platform, OpenCL 3.0, driver 1.2)", safe to print.
+std::string describe(const DeviceIdentity& device);
+/// A line that says what is unexpected about a case.
+std::string headline(const Judged& judged);
+/// Indented lines with the rule, the differences, the driver's output, the last calls and the replay command.
+std::string story(const Result& result);
+
+}  // namespace clvet

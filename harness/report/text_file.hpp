@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clvet {
+
+/// Throws UsageError if the file cannot be read or is larger than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, size_t limit);
+/// The lines of a file that people edit: UTF-8, with or without a byte order mark, with any kind of line end.
+std::vector<std::string> read_lines(const std::filesystem::path& path, size_t limit);
+/// Replaces the file in one step, so that a failure leaves the old one whole. Throws std::system_error.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace clvet

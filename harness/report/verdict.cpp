@@ -1,0 +1,49 @@
+#include "harness/report/verdict.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "harness/data/text.hpp"
+
+namespace clvet {
+
+Verdict judge(Status status, const Expectation* expected, const GatePolicy& policy) {
+  if (status == Status::error) return Verdict::new_failure;
+  const auto is_bad = [&](Status each) { return is_failure(each) || (policy.strict && each == Status::warn); };
+  if (expected == nullptr) return is_bad(status) ? Verdict::new_failure : Verdict::fine;
+
+  if (status == Status::skip) {
+    // A failure glob may well reach over types that the device lacks.
+    const bool used_to_run =
+        expected->status == Status::pass || (expected->status != Status::skip && !expected->is_glob());
+    return used_to_run ? Verdict::no_longer_runs : Verdict::fine;
+  }
+  if (!is_bad(expected->status)) {
+    if (is_bad(status)) return Verdict::new_failure;
+    return status == Status::warn && expected->status == Status::warn ? Verdict::known : Verdict::fine;
+  }
+  if (!is_bad(status)) return policy.allow_fixed ? Verdict::fine : Verdict::fixed;
+  return status > expected->status ? Verdict::worse : Verdict::known;
+}
+
+bool RunReport::passed() const {
+  return problems.empty() &&
+         std::none_of(cases.begin(), cases.end(), [](const Judged& each) { return is_unexpected(each.verdict); });
+}
+
+std::string RunReport::tally() const {
+  constexpr std::array<std::string_view, 8> words{"passed",  "skipped",   "warned",     "failed",
+                                                  "crashed", "timed out", "had errors", "known to fail"};
+  std::array<size_t, words.size()> counts{};
+  for (const Judged& each : cases) {
+    const bool tolerated = is_failure(each.result.status) && !is_unexpected(each.verdict);
+    ++counts.at(tolerated ? words.size() - 1 : static_cast<size_t>(each.result.status));
+  }
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (i == 0 || counts.at(i) != 0) parts.push_back(concat(counts.at(i), ' ', words.at(i)));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace clvet

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/baseline.hpp"
+#include "harness/report/result.hpp"
+
+namespace clvet {
+
+/// How a result stands against what was expected of it.
+enum class Verdict {
+  fine,
+  known,
+  // The rest fail the run.
+  new_failure,
+  worse,
+  no_longer_runs,
+  fixed,
+};
+
+inline bool is_unexpected(Verdict verdict) { return verdict >= Verdict::new_failure; }
+
+struct GatePolicy {
+  bool strict = false;
+  bool allow_fixed = false;
+};
+
+/// `expected` is null for a case that no baseline mentions.
+Verdict judge(Status status, const Expectation* expected, const GatePolicy& policy);
+
+struct Judged {
+  Result result;
+  Verdict verdict;
+  /// From the baseline.
+  std::string note{};
+};
+
+/// All that is known of one device's run.
+struct RunReport {
+  RunHeader header;
+  std::vector<Judged> cases{};
+  /// Reasons to fail that belong to no case: an interruption, a missing feature, a lost device.
+  std::vector<std::string> problems{};
+  /// The file that the cases were judged by, if any.
+  std::string baseline{};
+  double seconds = 0;
+
+  bool passed() const;
+  /// "12 passed, 1 failed, 3 skipped".
+  std::string tally() const;
+};
+
+}  // namespace clvet

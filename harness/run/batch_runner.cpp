@@ -1,0 +1,77 @@
+#include "harness/run/batch_runner.hpp"
+
+#include <algorithm>
+
+namespace clvet {
+
+// NOLINTBEGIN(misc-no-recursion): each level works on fewer cases
+
+void BatchRunner::run(const Cases& cases) {
+  if (const std::optional<Result> failure = worker_.build(cases)) return isolate(cases, *failure);
+  run_built(cases);
+}
+
+void BatchRunner::isolate(const Cases& cases, const Result& failed_build) {
+  if (cases.size() == 1) return report_(*cases[0], worker_.blame(*cases[0], failed_build));
+  run_in_parts(cases, failed_build);
+}
+
+void BatchRunner::run_built(const Cases& cases) {
+  for (auto next = cases.begin(); next != cases.end();) {
+    const Case& test_case = **next++;
+    bool rebuilt = false;
+    report_(test_case, run_repeatedly(test_case, rebuilt));
+    if (rebuilt || !worker_.has_program()) return run_in_parts({next, cases.end()}, {});
+  }
+}
+
+/// Trouble comes in runs, such as all the types of one test. So parts start at one case, and grow while all is
+/// well: a batch that is bad throughout costs a build for each case, and one bad case costs a few.
+void BatchRunner::run_in_parts(const Cases& cases, std::optional<Result> unexplained) {
+  std::ptrdiff_t size = 1;
+  for (auto next = cases.begin(); next != cases.end();) {
+    const auto end = next + std::min(size, cases.end() - next);
+    Cases part(std::exchange(next, end), end);
+    if (const std::optional<Result> failure = worker_.build(part)) {
+      unexplained.reset();
+      isolate(part, *failure);
+      size = 1;
+      continue;
+    }
+    if (unexplained && next == cases.end()) {
+      // Every part builds and the whole does not. That is still a failure, and some case has to carry it.
+      unexplained->message += ", only when built with the rest of its batch";
+      report_(*part.back(), worker_.blame(*part.back(), *unexplained));
+      part.pop_back();
+    }
+    run_built(part);
+    size = worker_.has_program() ? size * 4 : 1;
+  }
+}
+
+// NOLINTEND(misc-no-recursion)
+
+Result BatchRunner::run_repeatedly(const Case& test_case, bool& rebuilt) {
+  std::optional<Result> worst;
+  size_t runs = 0;
+  size_t bad_runs = 0;
+  double seconds = 0;
+  while (runs < repeat_ && (!worst || worst->status != Status::skip)) {
+    std::optional<Result> failed_build;
+    if (!worker_.has_program()) {
+      rebuilt = true;
+      failed_build = worker_.build({&test_case});
+    }
+    Result result = failed_build ? worker_.blame(test_case, *failed_build) : worker_.run(test_case);
+    ++runs;
+    bad_runs += result.status > Status::skip ? 1 : 0;
+    seconds += result.seconds;
+    if (!worst || result.status > worst->status) worst = std::move(result);
+  }
+  worst->seconds = seconds;
+  worst->runs = runs;
+  worst->bad_runs = runs > 1 ? bad_runs : 0;
+  return *worst;
+}
+
+}  // namespace clvet

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/os/child.hpp"
+#include "harness/report/result.hpp"
+
+namespace clvet {
+
+/// One installable client driver. A process loads one only, because drivers' libraries clash.
+struct Driver {
+  /// The `.icd` file, or the library where there is none.
+  std::string file;
+  std::string library;
+
+  /// Makes either ICD loader load this driver and no other.
+  os::Environment environment() const { return {{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}}; }
+};
+
+struct FoundDevice {
+  Driver driver;
+  /// Among the driver's devices.
+  size_t index;
+  DeviceIdentity identity;
+};
+
+struct ProbedDriver {
+  Driver driver;
+  /// Why it failed to load, if it did.
+  std::string problem{};
+  std::vector<FoundDevice> devices{};
+};
+
+/// Probes each driver in a child process: the `.icd` files, libraries and folders in `named` or, if there are
+/// none, those that the loader would use. Throws UsageError for a name that is no driver.
+std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, os::Seconds limit);
+
+}  // namespace clvet

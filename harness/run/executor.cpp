@@ -1,0 +1,157 @@
+#include "harness/run/executor.hpp"
+
+#include "harness/cl/program.hpp"
+#include "harness/data/text.hpp"
+#include "harness/os/child.hpp"
+#include "harness/os/system.hpp"
+#include "harness/run/outcome.hpp"
+#include "harness/suite/fixture.hpp"
+#include "harness/suite/kernel_source.hpp"
+
+namespace clvet {
+namespace {
+
+std::string type_name(cl_device_type type) {
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
+  if ((type & CL_DEVICE_TYPE_CPU) != 0) return "cpu";
+  return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "custom";
+}
+
+DeviceIdentity identity_of(const Device& device) {
+  DeviceIdentity identity{device.name, device.platform_name, concat(device.version), device.driver_version,
+                          type_name(device.type)};
+  for (const Feature feature : device.features) identity.features.emplace_back(feature_info(feature).name);
+  return identity;
+}
+
+std::string source_of(const Case& test_case, const Device& device, const std::string& prefix) {
+  if (!test_case.write) return {};
+  KernelSource source(device, prefix);
+  for (const Feature feature : test_case.traits.needs) {
+    const std::string extension(feature_info(feature).pragma);
+    if (device.extensions.contains(extension)) source << "#pragma OPENCL EXTENSION " << extension << " : enable\n";
+  }
+  test_case.write(source);
+  return source.text();
+}
+
+}  // namespace
+
+Json Executor::answer(const Json& request) {
+  try {
+    const std::string verb = request.at("do");
+    if (verb == "probe") return probe(request);
+    if (verb == "open") return open(request);
+    if (verb == "write") return write(request);
+    return verb == "build" ? build() : run(request);
+  } catch (...) {
+    const Outcome outcome = outcome_of_current_exception();
+    return {{"trouble", outcome.result}, {"spoiled", outcome.spoils_worker}};
+  }
+}
+
+Json Executor::probe(const Json& request) {
+  const std::optional<std::vector<cl_device_id>> ids = list_devices();
+  // A loader drops a driver without a word. One that loads and offers nothing just has no hardware here.
+  if (const auto error = ids ? std::nullopt : os::load_error(request.at("library")))
+    throw std::runtime_error(*error);
+  Json devices = Json::array();
+  for (cl_device_id id : ids.value_or(std::vector<cl_device_id>{})) devices.push_back(identity_of(Device(id)));
+  return {{"devices", devices}};
+}
+
+Json Executor::open(const Json& request) {
+  seed_ = request.at("seed");
+  elements_ = request.at("elements");
+  extra_options_ = request.at("build_options");
+  const std::vector<cl_device_id> ids = list_devices().value_or(std::vector<cl_device_id>{});
+  const size_t index = request.at("device");
+  if (index >= ids.size()) throw std::runtime_error("the driver no longer lists it");
+  const Device& device = device_.emplace(ids[index]);
+  if (!device.little_endian) throw std::runtime_error("clvet does not support big-endian devices");
+
+  Calls& calls = shared_calls_.emplace(device.version, shared_journal_);
+  const DeviceId id(device.id, "device");
+  context_ = calls.create(api::clCreateContext, nullptr, 1, calls.array<cl_device_id>("cl_device_id", {id}),
+                          nullptr, nullptr);
+  context_.text = "context";
+  before_program_ = calls.mark();
+  return Json::object();
+}
+
+std::string Executor::options_for(const Build& build) const {
+  const std::string chosen = trimmed(concat(build.options, ' ', extra_options_));
+  return chosen.find("-cl-std=") == std::string::npos ? trimmed(concat(device_->language_option(), ' ', chosen))
+                                                      : chosen;
+}
+
+Json Executor::write(const Json& request) {
+  batch_.clear();
+  batch_source_.clear();
+  const Json& names = request.at("cases");
+  Json sources = Json::array();
+  for (const std::string name : names) {
+    Member member{.test_case = case_named(name),
+                  .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
+    member.source = source_of(member.test_case, *device_, "");
+    batch_source_ += source_of(member.test_case, *device_, member.prefix);
+    batch_build_ = member.test_case.traits.build;
+    sources.push_back(member.source);
+    batch_.emplace(name, std::move(member));
+  }
+  return {{"sources", sources}, {"options", options_for(batch_build_)}};
+}
+
+Json Executor::build() {
+  Calls& calls = *shared_calls_;
+  program_ = {};
+  calls.release_since(before_program_);
+  if (batch_source_.empty()) return Json::object();
+
+  const DeviceId device(device_->id, "device");
+  const std::string options = options_for(batch_build_);
+  program_ = build_program(calls, context_, device, {batch_source_.c_str(), "source"}, options);
+  if (batch_build_.from_binary) program_ = reload_program(calls, context_, device, program_, options);
+  shared_journal_.write(concat("program = ", std::exchange(program_.text, "program"), ';'));
+  return Json::object();
+}
+
+Json Executor::run(const Json& request) {
+  const Member& member = batch_.at(request.at("case"));
+  const Case& test_case = member.test_case;
+  Journal journal(statements_);
+  Calls calls(device_->version, journal);
+  CaseState state{calls, *device_, member.source, options_for(batch_build_)};
+  CaseProgress progress{.rule = test_case.info->rules.at(0)};
+
+  Outcome outcome{{.status = Status::pass}};
+  try {
+    Fixture fixture(Workbench(state, context_, {device_->id, "device"}, program_, member.prefix),
+                    {Random(seed_, test_case.name).bits(), elements_}, progress);
+    fixture.scope([&] { test_case.run(fixture); });
+    calls.release_since({});
+    if (progress.comparisons == 0) throw std::logic_error("the case compared nothing");
+    if (const auto& warning = progress.warning) {
+      outcome.result = {.status = Status::warn, .message = warning->what(), .details = warning->details};
+    }
+  } catch (...) {
+    outcome = outcome_of_current_exception();
+  }
+  outcome.result.subcase = progress.subcase;
+  outcome.result.rule.id = progress.rule;
+  outcome.result.notes = progress.notes;
+  if (outcome.result.status == Status::pass) return {{"notes", progress.notes}};
+  return {{"trouble", outcome.result}, {"spoiled", outcome.spoils_worker}};
+}
+
+int worker_main() {
+  os::Parent parent;
+  Executor executor([](std::string_view line) { os::Parent::append(os::Record::journal, line); },
+                    [](std::string_view bytes) { os::Parent::append(os::Record::data, bytes); });
+  while (const std::optional<std::string> line = parent.receive()) {
+    os::Parent::send(json_line(executor.answer(Json::parse(*line))));
+  }
+  return 0;
+}
+
+}  // namespace clvet

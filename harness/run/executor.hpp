@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "harness/cl/calls.hpp"
+#include "harness/cl/device.hpp"
+#include "harness/report/json.hpp"
+#include "harness/suite/test.hpp"
+
+namespace clvet {
+
+/// The only part of a run that has a driver loaded. It answers the supervisor's requests one at a time:
+/// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases, "build" makes one
+/// program of them, and "run" runs one. A reply with "trouble" holds a result that is not a pass.
+class Executor {
+ public:
+  Executor(Journal::Sink statements, Journal::Sink data)
+      : statements_(std::move(statements)), data_(std::move(data)) {}
+
+  Json answer(const Json& request);
+
+ private:
+  struct Member {
+    Case test_case;
+    std::string source;
+    std::string prefix;
+  };
+
+  static Json probe(const Json& request);
+  Json open(const Json& request);
+  Json write(const Json& request);
+  Json build();
+  Json run(const Json& request);
+  std::string options_for(const Build& build) const;
+
+  Journal::Sink statements_;
+  Journal::Sink data_;
+  uint64_t seed_ = 0;
+  size_t elements_ = 0;
+  std::string extra_options_;
+  std::optional<Device> device_;
+
+  /// The context and the batch's program outlive each case's own calls.
+  Journal shared_journal_{statements_};
+  std::optional<Calls> shared_calls_;
+  Context context_;
+  Calls::Mark before_program_;
+  Program program_;
+
+  std::map<std::string, Member> batch_;
+  std::string batch_source_;
+  Build batch_build_;
+};
+
+/// Answers requests until the supervisor is done. Returns the process's exit code.
+int worker_main();
+inline constexpr std::string_view worker_argument = "--worker";
+
+}  // namespace clvet

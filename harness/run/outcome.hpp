@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/report/result.hpp"
+
+namespace clvet {
+
+struct Outcome {
+  Result result;
+  /// The context or the process may be damaged, and a later case must not get the blame.
+  bool spoils_worker = false;
+};
+
+/// The one place where an exception becomes a status. Call it from a catch block.
+Outcome outcome_of_current_exception();
+
+}  // namespace clvet

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "harness/os/child.hpp"
+
+namespace clvet {
+
+struct RunSettings {
+  static constexpr uint64_t default_seed = 1;
+  static constexpr size_t default_elements = 16384;
+
+  uint64_t seed = default_seed;
+  size_t elements = default_elements;
+  std::string build_options;
+  size_t repeat = 1;
+  size_t jobs = 1;
+  os::Seconds timeout{60};
+  bool in_process = false;
+  /// Where each case's source goes, if anywhere.
+  std::filesystem::path dump;
+  /// The start of a replay command, already quoted.
+  std::string command;
+};
+
+}  // namespace clvet

@@ -1,0 +1,142 @@
+#include "harness/run/worker.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "harness/data/text.hpp"
+#include "harness/report/printable.hpp"
+#include "harness/report/text_file.hpp"
+#include "harness/run/worker_process.hpp"
+#include "harness/suite/rules.hpp"
+
+namespace clvet {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return os::Seconds(Clock::now() - start).count(); }
+
+std::string last_calls(const std::string& journal) {
+  constexpr std::ptrdiff_t calls_shown = 8;
+  std::vector<std::string> lines = split(journal.substr(0, journal.find("// The case ends here.")), '\n');
+  std::erase_if(lines, [](const std::string& line) {
+    return line.find("(cl") == std::string::npos && line.find("= cl") == std::string::npos &&
+           line.find("flush_behind") == std::string::npos;
+  });
+  lines.erase(lines.begin(), lines.end() - std::min(calls_shown, std::ssize(lines)));
+  return join(lines, "\n");
+}
+
+/// A process that died could not say which subcase it was in.
+std::string open_subcase(const std::string& journal) {
+  constexpr std::string_view marker = "// Subcase: ";
+  const size_t start = journal.rfind(marker);
+  if (start == std::string::npos || journal.find("// End of subcase.", start) != std::string::npos) return {};
+  return journal.substr(start + marker.size(), journal.find('\n', start) - start - marker.size());
+}
+
+}  // namespace
+
+Result result_for(const Case& test_case, Result result) {
+  result.suite = test_case.suite;
+  result.test = test_case.test;
+  result.name = test_case.name;
+  return result;
+}
+
+Worker::Worker(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
+    : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {}
+
+Worker::~Worker() = default;
+
+bool Worker::has_program() const { return built_ && process_->usable(); }
+
+void Worker::ensure_process() {
+  if (process_ && process_->usable()) return;
+  // A GPU that is being reset after a hang is back within moments.
+  for (int attempts_left = 3;; std::this_thread::sleep_for(std::chrono::seconds(1))) {
+    process_.reset();
+    process_ = std::make_unique<WorkerProcess>(device_.driver, settings_.in_process, cancelled_);
+    const Answer answer = process_->ask({{"do", "open"},
+                                         {"device", device_.index},
+                                         {"seed", settings_.seed},
+                                         {"elements", settings_.elements},
+                                         {"build_options", settings_.build_options}},
+                                        std::max(settings_.timeout, os::Seconds(10)));
+    if (!answer.trouble) break;
+    if (--attempts_left == 0) throw DeviceLost("The device cannot be opened: " + answer.trouble->message);
+  }
+  process_->take_output();
+}
+
+std::optional<Result> Worker::build(const Cases& cases) {
+  built_ = false;
+  ensure_process();
+  const Clock::time_point start = Clock::now();
+  batch_.clear();
+  for (const Case* each : cases) batch_.push_back(each->name);
+  // Building has a limit of its own, which grows with the batch: a compiler that is only slow is not wrong.
+  const os::Seconds limit = settings_.timeout * (2 + cases.size() / 8);
+
+  Answer answer = process_->ask({{"do", "write"}, {"cases", batch_}}, limit);
+  if (!answer.trouble) {
+    sources_.clear();
+    options_ = answer.reply.at("options");
+    for (size_t i = 0; i < cases.size(); ++i) {
+      const std::string& source = sources_[batch_[i]] = answer.reply.at("sources").at(i);
+      if (settings_.dump.empty() || source.empty()) continue;
+      write_file(settings_.dump / (batch_[i] + ".cl"),
+                 concat("// Build options: ", printable_line(options_), '\n', source));
+    }
+    answer = process_->ask({{"do", "build"}}, limit);
+  }
+  build_seconds_ = seconds_since(start);
+  built_ = !answer.trouble;
+  if (built_) {
+    process_->take_output();
+    return {};
+  }
+  add_evidence(*answer.trouble);
+  answer.trouble->seconds = build_seconds_;
+  if (answer.trouble->status > Status::fail) answer.trouble->message += ", while building";
+  return answer.trouble;
+}
+
+Result Worker::run(const Case& test_case) {
+  const Clock::time_point start = Clock::now();
+  const Answer answer = process_->ask({{"do", "run"}, {"case", test_case.name}}, settings_.timeout);
+  Result result = answer.trouble.value_or(Result{.status = Status::pass});
+  result.seconds = seconds_since(start) + build_seconds_ / static_cast<double>(batch_.size());
+  if (answer.trouble) {
+    add_evidence(result);
+    return blame(test_case, result);
+  }
+  result.output = process_->take_output();
+  result.notes = answer.reply.at("notes");
+  return result_for(test_case, result);
+}
+
+void Worker::add_evidence(Result& trouble) {
+  const std::string journal = process_->journal(size_t{4} << 20);
+  trouble.output = process_->take_output();
+  trouble.trace = last_calls(journal);
+  if (trouble.subcase.empty()) trouble.subcase = open_subcase(journal);
+  if (batch_.size() > 1) trouble.batch = batch_;
+}
+
+Result Worker::blame(const Case& test_case, Result trouble) const {
+  if (trouble.status == Status::skip) {
+    return result_for(test_case, {.status = Status::skip, .seconds = trouble.seconds, .message = trouble.message});
+  }
+  const Rule& rule = rule_named(trouble.rule.id.empty() ? test_case.info->rules.at(0) : trouble.rule.id);
+  trouble.rule = {std::string(rule.id), std::string(strength_name(rule.strength)), std::string(rule.section),
+                  std::string(rule.statement)};
+  if (is_failure(trouble.status) && (test_case.is_advisory() || rule.strength == Strength::advisory)) {
+    trouble.status = Status::warn;
+  }
+  if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
+  trouble.build_options = options_;
+  return result_for(test_case, std::move(trouble));
+}
+
+}  // namespace clvet

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "harness/os/child.hpp"
+#include "harness/report/json.hpp"
+#include "harness/run/drivers.hpp"
+
+namespace clvet {
+
+class Executor;
+
+/// The run is being stopped. The case at hand gets no result.
+struct Cancelled : std::exception {};
+
+struct Answer {
+  Json reply{};
+  /// A result other than a pass, from the executor or from its death.
+  std::optional<Result> trouble{};
+};
+
+/// An executor in a child process or, for a debugger, in this one.
+class WorkerProcess {
+ public:
+  WorkerProcess(const Driver& driver, bool in_process, std::function<bool()> cancelled);
+  ~WorkerProcess();
+
+  /// Throws Cancelled.
+  Answer ask(const Json& request, os::Seconds limit);
+  /// False once it has died or reported damage.
+  bool usable() const { return usable_; }
+  std::string take_output();
+  /// The end of the last request's journal.
+  std::string journal(size_t limit) const;
+
+ private:
+  Answer ask_child(const Json& request, os::Seconds limit);
+
+  std::function<bool()> cancelled_;
+  std::optional<os::Child> child_;
+  std::string local_journal_;
+  std::unique_ptr<Executor> local_executor_;
+  bool usable_ = true;
+};
+
+}  // namespace clvet

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "harness/cl/features.hpp"
+#include "harness/data/types.hpp"
+
+namespace clvet {
+
+/// Each tier includes the ones before it. `standard` is called "default" on the command line.
+enum class Tier { quick, standard, deep };
+
+/// How a case's source becomes a program. Only cases that agree on it share a batch.
+struct Build {
+  /// Added after the device's `-cl-std`, which a `-cl-std` here replaces.
+  std::string options{};
+  bool alone = false;
+  /// The case runs a second program, made from the binary of the first.
+  bool from_binary = false;
+
+  bool operator==(const Build&) const = default;
+};
+
+/// What a parameter value adds to the cases that have it.
+struct Traits {
+  std::string suffix{};
+  Features needs{};
+  Tier tier = Tier::quick;
+  Build build{};
+};
+
+Traits combine(const Traits& first, const Traits& second);
+
+template <class... Values>
+struct Point {
+  Traits traits;
+  std::tuple<Values...> values;
+};
+
+/// The values of one or more parameters. A test has a case for each point, and its functions take the values.
+template <class... Values>
+using Axis = std::vector<Point<Values...>>;
+
+template <class... Left, class... Right>
+Axis<Left..., Right...> operator*(const Axis<Left...>& left, const Axis<Right...>& right) {
+  Axis<Left..., Right...> product;
+  for (const auto& first : left) {
+    for (const auto& second : right) {
+      product.push_back({combine(first.traits, second.traits), std::tuple_cat(first.values, second.values)});
+    }
+  }
+  return product;
+}
+
+template <class... Values>
+Axis<Values...> operator+(Axis<Values...> first, const Axis<Values...>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+template <class Value>
+struct Choice {
+  std::string name;
+  Value value;
+  Features needs{};
+  Tier tier = Tier::quick;
+  Build build{};
+};
+
+template <class Value>
+Axis<Value> choices(const std::vector<Choice<Value>>& list) {
+  Axis<Value> axis;
+  for (const Choice<Value>& choice : list) {
+    axis.push_back({{choice.name, choice.needs, choice.tier, choice.build}, std::tuple<Value>(choice.value)});
+  }
+  return axis;
+}
+
+/// Variants of a case that pass it no value, such as ways to build it.
+Axis<> variants(const std::vector<Traits>& list);
+/// For a test that is its only case.
+Axis<> once();
+
+/// All 66 scalar and vector types. The quick tier has one width of each scalar.
+Axis<Type> every_type();
+/// For tests that are not about types: one type in the quick tier, five by default, and all in the deep tier.
+Axis<Type> some_types();
+Axis<Type> padded_structs();
+
+}  // namespace clvet

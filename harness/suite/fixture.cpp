@@ -1,0 +1,133 @@
+#include "harness/suite/fixture.hpp"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "harness/data/text.hpp"
+#include "harness/suite/rules.hpp"
+
+namespace clvet {
+namespace {
+
+/// One character for each byte of an element: 'x' in a lane, '.' in padding.
+std::string byte_mask(Type type) {
+  std::string mask(type.size(), '.');
+  for (const Lane& lane : type.lanes()) mask.replace(lane.offset, lane.scalar->size, lane.scalar->size, 'x');
+  return mask;
+}
+
+}  // namespace
+
+void Fixture::scope(const std::function<void()>& body) {
+  const Calls::Mark mark = calls().mark();
+  std::vector<Input> outer_inputs = std::exchange(state().inputs, {});
+  try {
+    body();
+    calls().drain();
+    for (const Input& input : state().inputs) {
+      compare("an input changed", download(input.buffer), input.contents, 0);
+    }
+  } catch (...) {
+    calls().journal().write("// The case ends here.");
+    calls().abandon_since(mark);
+    throw;
+  }
+  state().inputs = std::move(outer_inputs);
+  calls().release_since(mark);
+}
+
+void Fixture::subcase(const std::string& label, const std::function<void()>& body) {
+  if (settings_.only_subcase && *settings_.only_subcase != label) return;
+  calls().journal().write("// Subcase: " + label);
+  const Random outer_random = std::exchange(random_, Random(settings_.seed, label));
+  const std::string_view outer_rule = progress_.rule;
+  progress_.subcase = label;
+  scope(body);
+  calls().journal().write("// End of subcase.");
+  progress_.subcase.clear();
+  progress_.rule = outer_rule;
+  random_ = outer_random;
+}
+
+void Fixture::checking(std::string_view rule) { progress_.rule = rule_named(rule).id; }
+
+void Fixture::compare(const std::string& what, const HostView& actual, const HostArray& expected, size_t run) {
+  if (actual.bytes() != expected.bytes().size()) {
+    throw std::logic_error(
+        concat(what, ": the host model has ", expected.bytes().size(), " bytes for ", actual.bytes()));
+  }
+  Journal& journal = calls().journal();
+  journal.write(concat(run == 0 ? "expect_equal(" : "expect_multiset(", std::quoted(what), ", ",
+                       actual.address.text, ", ", journal.block(std::to_string(actual.bytes()), expected.bytes()),
+                       ", ", expected.size(), ", ", run == 0 ? "" : concat(run, ", "),
+                       std::quoted(byte_mask(expected.type())), ");"));
+  if (actual.guard_bytes != 0) {
+    journal.write(concat("expect_poison(", std::quoted(what), ", ", actual.address.text, " + ", actual.bytes(),
+                         ", ", actual.guard_bytes, ");"));
+  }
+
+  const std::span<const uint8_t> bytes(actual.address.value, actual.bytes());
+  const std::optional<Difference> overrun =
+      compare_in_order(HostArray(type_named("uchar"), actual.guard_bytes),
+                       {actual.address.value + actual.bytes(), actual.guard_bytes});
+  const std::optional<Difference> difference =
+      run == 0 ? compare_in_order(expected, bytes) : compare_as_multiset(expected, bytes, run);
+  if (difference && !difference->only_quieted_nans) {
+    throw Mismatch(concat(what, ": ", difference->summary), difference->table, overrun.has_value());
+  }
+  if (overrun) throw Mismatch(concat(what, ": bytes past the end were written"), overrun->table, true);
+  if (difference && !progress_.warning) {
+    progress_.warning.emplace(concat(what, ": signalling NaNs came back quiet"), difference->table);
+  }
+}
+
+void Fixture::expect_equal(const std::string& what, const HostView& actual, const HostArray& expected) {
+  progress_.comparisons += expected.size();
+  compare(what, actual, expected, 0);
+}
+
+void Fixture::expect_equal(const std::string& what, const Buffer& actual, const HostArray& expected) {
+  expect_equal(what, download(actual), expected);
+}
+
+void Fixture::expect_same_multiset(const std::string& what, const Buffer& actual, const HostArray& expected,
+                                   size_t run) {
+  if (run == 0 || expected.size() % run != 0) throw std::logic_error(what + ": the host model ends inside a run");
+  progress_.comparisons += expected.size();
+  compare(what, download(actual), expected, run);
+}
+
+void Fixture::expect_code(const ReturnCode& actual, const std::vector<Traced<cl_int>>& allowed) {
+  ++progress_.comparisons;
+  std::vector<std::string> names;
+  std::vector<std::string> conditions;
+  for (const Traced<cl_int>& code : allowed) {
+    names.push_back(code.text);
+    conditions.push_back(concat(actual.text, " == ", code.text));
+  }
+  calls().journal().write(
+      concat("EXPECT(\"", actual.call, "\", ", actual.text, ", ", join(conditions, " || "), ");"));
+  if (std::none_of(allowed.begin(), allowed.end(), [&](const auto& code) { return code.value == actual.value; })) {
+    throw Mismatch(concat(actual.call, " returned ", error_name(actual.value), ", expected ", join(names, " or ")));
+  }
+}
+
+void Fixture::expect_relation(const std::string& what, bool holds, const Shown& actual, std::string_view relation,
+                              const Shown& expected) {
+  ++progress_.comparisons;
+  calls().journal().write(concat("EXPECT(", std::quoted(what), ", ", actual.expression, ", ", actual.expression,
+                                 ' ', relation, " (", expected.expression, "));"));
+  if (holds) return;
+  const bool is_named = expected.expression != expected.value;
+  throw Mismatch(concat(what, " is ", actual.value, ", expected ", relation == "==" ? "" : concat(relation, ' '),
+                        expected.value, is_named ? concat(" (", expected.expression, ')') : ""));
+}
+
+void Fixture::expect(bool holds, const std::string& complaint) {
+  ++progress_.comparisons;
+  if (holds) return;
+  calls().journal().write("// Cannot be replayed: the host's own logic decides this check.");
+  throw Mismatch(complaint);
+}
+
+}  // namespace clvet

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/cl/device.hpp"
+#include "harness/data/text.hpp"
+#include "harness/data/types.hpp"
+
+namespace clvet {
+
+/// The OpenCL C of one case. Many cases may share a program, so every name at program scope is written `$name`
+/// and gets the case's own prefix. `$NAME`, in capitals and digits, stands for the text last given to bind(); it
+/// ends at an underscore, so `$VERB_pipe` can become `read_pipe`.
+class KernelSource {
+ public:
+  KernelSource(const Device& device, std::string prefix) : device_(device), prefix_(std::move(prefix)) {}
+
+  const Device& device() const { return device_; }
+
+  template <class Text>
+  KernelSource& operator<<(const Text& text) {
+    text_ += with_bindings(concat(text));
+    return *this;
+  }
+
+  template <class Text>
+  KernelSource& bind(const std::string& name, const Text& text) {
+    bindings_[name] = with_bindings(concat(text));
+    return *this;
+  }
+  /// Also declares the type if it is a struct.
+  KernelSource& bind(const std::string& name, const Type& type);
+
+  /// The source with every `$` resolved and the C++ file's indentation removed.
+  std::string text() const;
+
+ private:
+  std::string with_bindings(std::string_view source) const;
+
+  const Device& device_;
+  std::string prefix_;
+  std::map<std::string, std::string> bindings_;
+  std::string text_;
+};
+
+}  // namespace clvet

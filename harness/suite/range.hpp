@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <iosfwd>
+#include <vector>
+
+namespace clvet {
+
+/// A size or position in one, two or three dimensions.
+using Extent = std::vector<size_t>;
+
+size_t volume(const Extent& extent);
+inline size_t ceil_div(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
+inline size_t round_up(size_t value, size_t multiple) { return ceil_div(value, multiple) * multiple; }
+
+/// One work-group of a range. Unused dimensions have id 0 and size 1.
+struct Group {
+  /// Dimension 0 runs fastest.
+  size_t index;
+  std::array<size_t, 3> id;
+  std::array<size_t, 3> size;
+
+  size_t items() const { return size[0] * size[1] * size[2]; }
+  std::array<size_t, 3> local_id(size_t item) const {
+    return {item % size[0], item / size[0] % size[1], item / size[0] / size[1]};
+  }
+};
+
+struct Range {
+  Extent global;
+  /// Empty lets the driver choose.
+  Extent local{};
+  Extent offset{};
+
+  /// Whole groups: `count` of them in each dimension.
+  static Range of_groups(const Extent& count, const Extent& local, const Extent& offset = {});
+  /// The same range with the last group of `dimension` cut short, unless groups are one item wide there.
+  Range with_remainder(size_t dimension) const;
+
+  size_t items() const { return volume(global); }
+  std::vector<Group> groups() const;
+};
+
+std::ostream& operator<<(std::ostream& out, const Range& range);
+
+/// What one kernel may use on one device.
+struct KernelLimits {
+  size_t group_size;
+  Extent item_sizes;
+  /// Left for `local` arguments.
+  size_t local_bytes;
+
+  /// The largest group, no larger than `wanted` in any dimension, that fits with so much local memory per item.
+  Extent fit(Extent wanted, size_t local_bytes_per_item = 0) const;
+};
+
+}  // namespace clvet

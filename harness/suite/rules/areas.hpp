@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/suite/rules.hpp"
+
+namespace clvet {
+
+std::vector<Rule> pipe_rules();
+std::vector<Rule> async_copy_rules();
+std::vector<Rule> barrier_rules();
+std::vector<Rule> pipelining_rules();
+
+}  // namespace clvet

@@ -1,0 +1,90 @@
+#include "harness/suite/selection.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/os/glob.hpp"
+
+namespace clvet {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t substituted = diagonal + (c == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({substituted, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::string near_names(const std::vector<Case>& cases, std::string_view pattern) {
+  pattern = pattern.substr(0, 100);
+  std::map<std::string_view, size_t> distances;
+  for (const Case& each : cases) {
+    if (!distances.contains(each.test)) distances[each.test] = edit_distance(pattern, each.test);
+    // Whole case names are suggested only for a pattern that comes close to one.
+    if (const size_t distance = edit_distance(pattern, each.name); distance <= 2) distances[each.name] = distance;
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [name, distance] : distances) names.push_back(name);
+  std::stable_sort(names.begin(), names.end(),
+                   [&](auto left, auto right) { return distances[left] < distances[right]; });
+  names.resize(std::min<size_t>(names.size(), 3));
+  return join(names, ", ");
+}
+
+std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& pattern) {
+  const bool names_test =
+      std::any_of(cases.begin(), cases.end(), [&](const Case& each) { return each.test == pattern; });
+  const std::string leading_words = pattern + '_';
+  std::vector<size_t> matches;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    const Case& each = cases[i];
+    if (names_test ? each.test == pattern
+                   : each.name.starts_with(leading_words) || os::glob_matches(pattern, each.name)) {
+      matches.push_back(i);
+    }
+  }
+  if (matches.empty()) {
+    throw UsageError(concat("no case matches '", pattern, "'. Near names: ", near_names(cases, pattern),
+                            ". --list prints them all."));
+  }
+  return matches;
+}
+
+}  // namespace
+
+Cases select_cases(const std::vector<Case>& cases, const Selection& selection) {
+  const auto in_tier = [&](size_t i) { return cases[i].traits.tier <= selection.tier; };
+  std::vector<bool> selected(cases.size());
+  for (size_t i = 0; i < cases.size(); ++i) selected[i] = selection.patterns.empty() && in_tier(i);
+
+  for (const std::string& typed : selection.patterns) {
+    const std::string pattern = lower_case(trimmed(typed));
+    std::vector<size_t> matches = matching(cases, pattern);
+    std::erase_if(matches, [&](size_t i) { return !in_tier(i) && cases[i].name != pattern; });
+    if (matches.empty())
+      throw UsageError(concat("'", pattern, "' matches only cases of a deeper tier. Try --tier deep."));
+    for (const size_t i : matches) selected[i] = true;
+  }
+  for (const std::string& typed : selection.excluded) {
+    for (const size_t i : matching(cases, lower_case(trimmed(typed)))) selected[i] = false;
+  }
+
+  Cases chosen;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (selected[i]) chosen.push_back(&cases[i]);
+  }
+  if (chosen.empty()) throw UsageError("--exclude leaves no case to run");
+  return chosen;
+}
+
+}  // namespace clvet

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cl/calls.hpp"
+#include "harness/cl/device.hpp"
+#include "harness/cl/program.hpp"
+#include "harness/data/host_array.hpp"
+#include "harness/suite/range.hpp"
+
+namespace clvet {
+
+/// Device memory seen as elements of one type.
+struct Buffer {
+  Memory memory;
+  Type type;
+  size_t count;
+  /// Poisoned bytes after the elements, which every comparison checks.
+  size_t guard_bytes;
+  /// The queue on which a comparison reads it back.
+  Queue home;
+
+  size_t bytes() const { return count * type.size(); }
+};
+
+/// Host memory that a driver may use until the case or subcase ends.
+struct HostView {
+  Traced<uint8_t*> address;
+  Type type;
+  size_t count;
+  size_t guard_bytes = 0;
+
+  size_t bytes() const { return count * type.size(); }
+  HostView slice(size_t first, size_t elements) const;
+  /// What it holds now. Look only when no command may be writing it.
+  HostArray contents() const { return {type, {address.value, bytes()}}; }
+};
+
+struct LocalArray {
+  size_t bytes;
+};
+inline LocalArray local_array(Type type, size_t count) { return {type.size() * count}; }
+
+/// A buffer, pipe or image, NULL, local memory, or a number, which the kernel takes as a `uint`.
+struct KernelArg {
+  // NOLINTBEGIN(google-explicit-constructor): an argument list reads like the kernel's own
+  KernelArg(const Buffer& buffer) : memory(buffer.memory) {}
+  KernelArg(const Memory& object) : memory(object) {}
+  KernelArg(std::nullptr_t) : memory(Memory()) {}
+  KernelArg(LocalArray array) : local(array) {}
+  template <std::integral Number>
+  KernelArg(Number value) : number(static_cast<cl_uint>(value)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  std::optional<Memory> memory{};
+  std::optional<LocalArray> local{};
+  cl_uint number = 0;
+};
+
+/// Where a command goes, and what it waits for.
+struct On {
+  Queue queue;
+  Events after{};
+};
+
+struct Input {
+  Buffer buffer;
+  HostArray contents;
+};
+
+/// What all the workbenches of one case share.
+struct CaseState {
+  Calls& calls;
+  const Device& device;
+  /// The source of this case alone; `prefix` applies to the batch's program only.
+  std::string source;
+  std::string options;
+  std::vector<Input> inputs{};
+};
+
+/// One device in one context, with an in-order queue and the case's program: makes memory and enqueues commands.
+class Workbench {
+ public:
+  Workbench(CaseState& state, Context context, DeviceId device, Program program, std::string prefix);
+
+  Calls& calls() const { return state_->calls; }
+  const Device& device() const { return state_->device; }
+  const Context& context() const { return context_; }
+  const DeviceId& device_id() const { return device_; }
+  const Queue& queue() const { return queue_; }
+  const Program& program() const { return program_; }
+
+  /// Another workbench, on the first of `devices`, in a context of their own. It builds the case's source again.
+  Workbench new_context(const std::vector<DeviceId>& devices) const;
+  /// The same context and program on another of its devices.
+  Workbench on_device(const DeviceId& device) const;
+  Queue new_queue(const Traced<cl_command_queue_properties>& properties = 0) const;
+
+  /// Builds the case's source alone with further options.
+  BuildAttempt attempt_build(const std::string& options) const;
+  /// The kernel that the source calls `$name`.
+  Kernel kernel(const std::string& name) const;
+  /// Ask before setting `local` arguments, which count against the answer.
+  KernelLimits limits(const Kernel& kernel) const;
+
+  /// An input, which must still hold `contents` when the case or subcase ends.
+  Buffer upload(const HostArray& contents) const;
+  /// A guarded buffer that starts as `contents` and may be written.
+  Buffer writable(const HostArray& contents) const;
+  /// A guarded output.
+  Buffer poisoned(Type type, size_t count) const { return writable(HostArray(type, count)); }
+  Buffer poisoned_words(size_t count) const { return poisoned(type_named("uint"), count); }
+  Buffer sub_buffer(const Buffer& parent, size_t first, size_t count, const Traced<cl_mem_flags>& flags = 0) const;
+  Memory new_pipe(size_t packet_bytes, size_t capacity) const;
+
+  /// Host memory to transfer from.
+  HostView staged(const HostArray& contents) const;
+  /// Poisoned, guarded host memory to transfer to.
+  HostView landing(Type type, size_t count) const;
+  void host_copy(const HostView& to, const HostView& from) const;
+  /// Reads a buffer and its guard, blocking.
+  HostView download(const Buffer& buffer) const;
+
+  void set_args(const Kernel& kernel, const std::vector<KernelArg>& args) const;
+  /// Launches on the workbench's own queue, and asks for no event.
+  template <class... Args>
+  void launch(const Kernel& kernel, const Range& range, const Args&... args) const {
+    set_args(kernel, {KernelArg(args)...});
+    const RangeArgs shape = range_args(range);
+    calls().call(api::clEnqueueNDRangeKernel, queue_, kernel, range.global.size(), shape.offset, shape.global,
+                 shape.local, 0, nullptr, nullptr);
+  }
+  template <class... Args>
+  Event launch(const On& on, const Kernel& kernel, const Range& range, const Args&... args) const {
+    set_args(kernel, {KernelArg(args)...});
+    return enqueue_kernel(on, kernel, range);
+  }
+  /// Launches with the arguments already set.
+  Event enqueue_kernel(const On& on, const Kernel& kernel, const Range& range) const;
+  ReturnCode attempt_launch(const Kernel& kernel, const Range& range) const;
+
+  /// Transfers do not block. `first` counts elements of the buffer.
+  Event write(const On& on, const Buffer& to, const HostView& from, size_t first = 0) const;
+  Event read(const On& on, const Buffer& from, const HostView& to, size_t first = 0) const;
+
+  Event user_event() const { return calls().create_user_event(context_); }
+  void complete(const Event& user_event) const { calls().set_user_event(user_event, NAMED(CL_COMPLETE)); }
+  void flush(const Queue& queue) const { calls().call(api::clFlush, queue); }
+  void finish(const Queue& queue) const { calls().call(api::clFinish, queue); }
+  void wait(const Events& events) const;
+  /// Forces an ordering: flushes commands that a user event holds back, gives them a moment in which to run too
+  /// early, then completes the event. `while_held` may look at them, but must not need any of them to finish.
+  void release(const Event& gate, const std::vector<Queue>& queues,
+               const std::function<void()>& while_held = {}) const;
+
+ protected:
+  CaseState& state() const { return *state_; }
+
+ private:
+  struct RangeArgs {
+    Traced<size_t*> offset, global, local;
+  };
+  RangeArgs range_args(const Range& range) const;
+  Buffer make_buffer(const HostArray& contents, size_t guard_bytes) const;
+  Traced<const char*> source() const { return {state_->source.c_str(), "source"}; }
+
+  CaseState* state_;
+  Context context_;
+  DeviceId device_;
+  Program program_;
+  std::string prefix_;
+  Queue queue_;
+};
+
+}  // namespace clvet
