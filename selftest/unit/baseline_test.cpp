@@ -1,0 +1,86 @@
+#include "harness/data/usage_error.hpp"
+#include "harness/report/verdict.hpp"
+#include "selftest/system/command.hpp"
+
+namespace clvet {
+namespace {
+
+class Baselines : public CommandTest {
+ protected:
+  Baseline parsed(const std::string& text) const {
+    save("fails.txt", text);
+    return Baseline(path("fails.txt"));
+  }
+
+  std::string refusal(const std::string& text) const {
+    try {
+      parsed(text);
+    } catch (const UsageError& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+};
+
+TEST_F(Baselines, ExactNameBeatsGlobAndPassBeatsFailure) {
+  const Baseline baseline = parsed("a_*,Crash,one bug, with a comma\na_1,Pass\na_2?,Pass\na_21,Fail\n");
+  EXPECT_EQ(baseline.find("a_0")->note, "one bug, with a comma");
+  EXPECT_EQ(baseline.find("a_1")->status, Status::pass);
+  EXPECT_EQ(baseline.find("a_20")->status, Status::pass);
+  EXPECT_EQ(baseline.find("a_21")->status, Status::fail);
+  EXPECT_EQ(baseline.find("b"), nullptr);
+}
+
+TEST_F(Baselines, ReadTheSameHoweverTheyWereSaved) {
+  for (const char* text :
+       {"\uFEFF# note\r\n\r\n A_1 , FAIL \r\n,,\r\n", "# note\ra_1,expectedfail", "\ta_1,Fail,\n"}) {
+    EXPECT_EQ(parsed(text).find("a_1")->status, Status::fail) << text;
+  }
+}
+
+TEST_F(Baselines, BadLineIsNamed) {
+  EXPECT_THAT(refusal("a,Pass\r\n\r\nb,Fial\r\n"), HasSubstr("fails.txt:3: 'Fial' is not one of"));
+  EXPECT_THAT(refusal("a;Fail\n"), HasSubstr("fails.txt:1: expected name,Status"));
+  EXPECT_THAT(refusal("a,Fail\na,Pass\n"), HasSubstr(":2: a is already Fail on line 1"));
+  EXPECT_THAT(refusal(std::string("\xff\xfe"
+                                  "a\0",
+                                  4)),
+              HasSubstr("UTF-16"));
+}
+
+TEST_F(Baselines, BelongToTheDeviceTheyName) {
+  save("all/a.txt", "# platform: Acme\n# device: Rocket *\n");
+  save("all/b.txt", "# device: Anvil [v2]\n");
+  const DeviceIdentity rocket{"Rocket 9", "ACME"};
+  EXPECT_EQ(Baseline::for_device(path("all"), rocket)->path().filename(), "a.txt");
+  EXPECT_EQ(Baseline::for_device(path("all"), {"Anvil [v2]"})->path().filename(), "b.txt");
+  EXPECT_FALSE(Baseline::for_device(path("all"), {"Rocket 9", "Other"}));
+  EXPECT_THROW(Baseline::for_device(path("all/b.txt"), rocket), UsageError);
+}
+
+Verdict verdict(Status listed, Status actual, GatePolicy policy = {}, const std::string& pattern = "a") {
+  const Expectation expected{pattern, listed};
+  return judge(actual, &expected, policy);
+}
+
+TEST(Judging, ComparesWhatHappenedWithWhatWasListed) {
+  using enum Status;
+  EXPECT_EQ(judge(fail, nullptr, {}), Verdict::new_failure);
+  EXPECT_EQ(judge(warn, nullptr, {}), Verdict::fine);
+  EXPECT_EQ(judge(warn, nullptr, {.strict = true}), Verdict::new_failure);
+  EXPECT_EQ(verdict(fail, fail), Verdict::known);
+  EXPECT_EQ(verdict(crash, fail), Verdict::known);
+  EXPECT_EQ(verdict(fail, crash), Verdict::worse);
+  EXPECT_EQ(verdict(timeout, error), Verdict::new_failure);
+  EXPECT_EQ(verdict(skip, fail), Verdict::new_failure);
+  EXPECT_EQ(verdict(skip, pass), Verdict::fine);
+  EXPECT_EQ(verdict(pass, skip), Verdict::no_longer_runs);
+  EXPECT_EQ(verdict(fail, skip), Verdict::no_longer_runs);
+  EXPECT_EQ(verdict(fail, skip, {}, "a*"), Verdict::fine);
+  EXPECT_EQ(verdict(fail, pass), Verdict::fixed);
+  EXPECT_EQ(verdict(fail, pass, {.allow_fixed = true}), Verdict::fine);
+  EXPECT_EQ(verdict(warn, warn, {.strict = true}), Verdict::known);
+}
+
+}  // namespace
+}  // namespace clvet
