@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "harness/app/devices.hpp"
+#include "harness/app/rules.hpp"
 #include "harness/app/run.hpp"
 #include "harness/report/printable.hpp"
 #include "harness/run/executor.hpp"

@@ -156,6 +156,9 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
     add_icds(devices_app, devices.icds);
     add_timeout(devices_app, devices.timeout, "Seconds allowed for one driver (default: 60)");
     devices_app.callback([&] { command = devices; });
+    app.add_subcommand("rules", "List each rule, its place in the specification and its tests")->callback([&] {
+      command = RulesOptions{};
+    });
   }
 
   try {

@@ -36,10 +36,12 @@ struct DevicesOptions {
   os::Seconds timeout = RunSettings().timeout;
 };
 
+struct RulesOptions {};
+
 /// `--help` or `--version` has been answered.
 struct NothingToDo {};
 
-using Command = std::variant<NothingToDo, RunOptions, DevicesOptions>;
+using Command = std::variant<NothingToDo, RunOptions, DevicesOptions, RulesOptions>;
 
 /// `clvet` has subcommands; a suite's own executable only runs. Throws UsageError.
 Command parse_command_line(int argc, const char* const* argv, bool has_subcommands);

@@ -74,11 +74,15 @@ class Calls {
 
   /// The same for a call that may fail. An object that comes with an error is reported as a success.
   template <class Function, class... Args>
-  ReturnCode attempt_create(const EntryPoint<Function>& entry, const Args&... args) {
+  auto attempt_make(const EntryPoint<Function>& entry, const Args&... args) {
     const std::string name = journal_.new_name("code");
     const auto [made, code] = make(entry, "; cl_int " + name + " = code;", args...);
     journal_.write("if (" + made.text + ") " + name + " = CL_SUCCESS;");
-    return {{made.value == nullptr ? code : CL_SUCCESS, name}, entry.name};
+    return std::pair(made, ReturnCode{{made.value == nullptr ? code : CL_SUCCESS, name}, entry.name});
+  }
+  template <class Function, class... Args>
+  ReturnCode attempt_create(const EntryPoint<Function>& entry, const Args&... args) {
+    return attempt_make(entry, args...).second;
   }
 
   /// Enqueues a command. `args` stop before the wait list.

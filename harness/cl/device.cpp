@@ -29,18 +29,18 @@ class Questions {
     return trimmed(calls_.query_text(api::clGetPlatformInfo, Traced(platform, "platform"), CL_PLATFORM_NAME));
   }
 
-  /// Whether an answer is non-zero. A refused query claims nothing: it is a test's job to report the refusal.
-  bool claims(cl_device_info query, cl_bitfield bits = ~cl_bitfield{0}) {
+  /// A refused query counts as 0, and a short answer as it stands: it is a test's job to report either.
+  cl_ulong number(cl_device_info query) {
     try {
-      // Nor does an answer of the wrong size claim the bytes that it leaves out.
       const std::vector<uint8_t> answer = list<uint8_t>(query);
-      cl_bitfield value = 0;
+      cl_ulong value = 0;
       std::copy_n(answer.begin(), std::min(answer.size(), sizeof value), reinterpret_cast<uint8_t*>(&value));
-      return (value & bits) != 0;
+      return value;
     } catch (const CallError&) {
-      return false;
+      return 0;
     }
   }
+  bool claims(cl_device_info query, cl_bitfield bits = ~cl_bitfield{0}) { return (number(query) & bits) != 0; }
 
  private:
   template <class Ask>
@@ -113,37 +113,45 @@ Features claimed_features(const Device& device, Questions& ask) {
 
 }  // namespace
 
-Device::Device(cl_device_id device_id) : id(device_id) {
+Device Device::query(cl_device_id id) {
+  Device device{.id = id};
   Questions ask(id);
-  platform = static_cast<cl_platform_id>(ask.value<void*>(NAMED(CL_DEVICE_PLATFORM)));
-  name = ask.text(NAMED(CL_DEVICE_NAME));
-  platform_name = ask.platform_name(platform);
-  version_text = ask.text(NAMED(CL_DEVICE_VERSION));
-  driver_version = ask.text(NAMED(CL_DRIVER_VERSION));
-  type = ask.value<cl_device_type>(NAMED(CL_DEVICE_TYPE));
-  const std::optional<Version> parsed = Version::parse(version_text);
+  device.platform = static_cast<cl_platform_id>(ask.value<void*>(NAMED(CL_DEVICE_PLATFORM)));
+  device.name = ask.text(NAMED(CL_DEVICE_NAME));
+  device.platform_name = ask.platform_name(device.platform);
+  device.version_text = ask.text(NAMED(CL_DEVICE_VERSION));
+  device.driver_version = ask.text(NAMED(CL_DRIVER_VERSION));
+  device.type = ask.value<cl_device_type>(NAMED(CL_DEVICE_TYPE));
+  const std::optional<Version> parsed = Version::parse(device.version_text);
   if (!parsed)
-    throw std::runtime_error(concat("CL_DEVICE_VERSION is \"", version_text, "\", which names no version"));
-  version = *parsed;
-  embedded_profile = ask.text(NAMED(CL_DEVICE_PROFILE)) == "EMBEDDED_PROFILE";
-  little_endian = ask.value<cl_bool>(NAMED(CL_DEVICE_ENDIAN_LITTLE)) != CL_FALSE;
+    throw std::runtime_error(concat("CL_DEVICE_VERSION is \"", device.version_text, "\", which names no version"));
+  device.version = *parsed;
+  device.embedded_profile = ask.text(NAMED(CL_DEVICE_PROFILE)) == "EMBEDDED_PROFILE";
+  device.little_endian = ask.value<cl_bool>(NAMED(CL_DEVICE_ENDIAN_LITTLE)) != CL_FALSE;
   for (const std::string& extension : split(ask.text(NAMED(CL_DEVICE_EXTENSIONS)), ' ')) {
-    if (!extension.empty()) extensions.insert(extension);
+    if (!extension.empty()) device.extensions.insert(extension);
   }
-  if (version.major >= 3) {
+  if (device.version.major >= 3) {
     for (const cl_name_version& entry : ask.list<cl_name_version>(NAMED(CL_DEVICE_OPENCL_C_FEATURES))) {
       const char* const end = std::find(std::begin(entry.name), std::end(entry.name), '\0');
-      if (end != std::begin(entry.name)) language_features.emplace(std::begin(entry.name), end);
+      if (end != std::begin(entry.name)) device.language_features.emplace(std::begin(entry.name), end);
     }
   }
-  features = claimed_features(*this, ask);
+  device.features = claimed_features(device, ask);
 
-  max_group_size = ask.value<size_t>(NAMED(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  max_item_sizes = ask.list<size_t>(NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES));
-  max_item_sizes.resize(3, 1);
-  local_memory_bytes = ask.value<cl_ulong>(NAMED(CL_DEVICE_LOCAL_MEM_SIZE));
-  max_allocation_bytes = ask.value<cl_ulong>(NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
-  sub_buffer_alignment_bytes = std::max<size_t>(1, ask.value<cl_uint>(NAMED(CL_DEVICE_MEM_BASE_ADDR_ALIGN)) / 8);
+  device.max_group_size = ask.value<size_t>(NAMED(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  device.max_item_sizes = ask.list<size_t>(NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES));
+  device.max_item_sizes.resize(3, 1);
+  device.local_memory_bytes = ask.value<cl_ulong>(NAMED(CL_DEVICE_LOCAL_MEM_SIZE));
+  device.max_allocation_bytes = ask.value<cl_ulong>(NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+  device.sub_buffer_alignment_bytes =
+      std::max<size_t>(1, ask.value<cl_uint>(NAMED(CL_DEVICE_MEM_BASE_ADDR_ALIGN)) / 8);
+  device.max_parameter_bytes = ask.value<size_t>(NAMED(CL_DEVICE_MAX_PARAMETER_SIZE));
+  if (device.has(Feature::pipes)) {
+    device.max_pipe_args = ask.number(CL_DEVICE_MAX_PIPE_ARGS);
+    device.max_pipe_packet_bytes = ask.number(CL_DEVICE_PIPE_MAX_PACKET_SIZE);
+  }
+  return device;
 }
 
 std::string Device::language_option() const {

@@ -11,7 +11,7 @@ namespace clvet {
 
 /// What a device says of itself. Only queries that its own version defines are made.
 struct Device {
-  explicit Device(cl_device_id device_id);
+  static Device query(cl_device_id id);
 
   bool has(Feature feature) const { return features.contains(feature); }
   /// The `-cl-std` option for the newest OpenCL C that this version guarantees.
@@ -38,6 +38,10 @@ struct Device {
   size_t local_memory_bytes;
   size_t max_allocation_bytes;
   size_t sub_buffer_alignment_bytes;
+  size_t max_parameter_bytes;
+  /// 0 without pipes.
+  size_t max_pipe_args;
+  size_t max_pipe_packet_bytes;
 };
 
 /// The devices of every platform that the loader finds, or nothing if it finds no platform.

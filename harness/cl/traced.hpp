@@ -34,6 +34,11 @@ Traced<T> read(const Traced<T*>& address) {
   return {*address.value, address.text.starts_with('&') ? address.text.substr(1) : address.text + "[0]"};
 }
 
+template <class T>
+Traced<T> masked(const Traced<T>& bits, const std::type_identity_t<Traced<T>>& mask) {
+  return {bits.value & mask.value, '(' + bits.text + " & (" + mask.text + "))"};
+}
+
 }  // namespace clvet
 
 /// Keeps a constant's name for traces and messages: `NAMED(CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS)`.

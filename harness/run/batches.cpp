@@ -10,10 +10,18 @@ namespace {
 /// Large enough to spread a compiler's start-up cost, small enough to share out and to rebuild after a crash.
 constexpr size_t largest_batch = 32;
 
+/// A feature that fails to build spoils a batch, so features keep to their own. Types are too many for that.
+Features needs_beyond_types(const Case& test_case) {
+  Features needs = test_case.traits.needs;
+  for (const Feature feature : {Feature::int64, Feature::fp16, Feature::fp64}) needs.erase(feature);
+  return needs;
+}
+
 bool can_share(const Case& one, const Case& other) {
-  return !one.traits.build.alone && one.suite == other.suite && one.traits.build == other.traits.build &&
+  return !one.traits.build.alone && (!one.traits.build.isolated || one.info == other.info) &&
+         one.suite == other.suite && one.traits.build == other.traits.build &&
          static_cast<bool>(one.write) == static_cast<bool>(other.write) &&
-         one.is_advisory() == other.is_advisory() && one.info->needs == other.info->needs;
+         needs_beyond_types(one) == needs_beyond_types(other) && one.is_advisory() == other.is_advisory();
 }
 
 }  // namespace

@@ -24,17 +24,6 @@ DeviceIdentity identity_of(const Device& device) {
   return identity;
 }
 
-std::string source_of(const Case& test_case, const Device& device, const std::string& prefix) {
-  if (!test_case.write) return {};
-  KernelSource source(device, prefix);
-  for (const Feature feature : test_case.traits.needs) {
-    const std::string extension(feature_info(feature).pragma);
-    if (device.extensions.contains(extension)) source << "#pragma OPENCL EXTENSION " << extension << " : enable\n";
-  }
-  test_case.write(source);
-  return source.text();
-}
-
 }  // namespace
 
 Json Executor::answer(const Json& request) {
@@ -56,7 +45,8 @@ Json Executor::probe(const Json& request) {
   if (const auto error = ids ? std::nullopt : os::load_error(request.at("library")))
     throw std::runtime_error(*error);
   Json devices = Json::array();
-  for (cl_device_id id : ids.value_or(std::vector<cl_device_id>{})) devices.push_back(identity_of(Device(id)));
+  for (cl_device_id id : ids.value_or(std::vector<cl_device_id>{}))
+    devices.push_back(identity_of(Device::query(id)));
   return {{"devices", devices}};
 }
 
@@ -67,7 +57,7 @@ Json Executor::open(const Json& request) {
   const std::vector<cl_device_id> ids = list_devices().value_or(std::vector<cl_device_id>{});
   const size_t index = request.at("device");
   if (index >= ids.size()) throw std::runtime_error("the driver no longer lists it");
-  const Device& device = device_.emplace(ids[index]);
+  const Device& device = device_.emplace(Device::query(ids[index]));
   if (!device.little_endian) throw std::runtime_error("clvet does not support big-endian devices");
 
   Calls& calls = shared_calls_.emplace(device.version, shared_journal_);

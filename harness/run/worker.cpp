@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "harness/data/text.hpp"
 #include "harness/report/printable.hpp"
@@ -71,6 +72,8 @@ void Worker::ensure_process() {
 
 std::optional<Result> Worker::build(const Cases& cases) {
   built_ = false;
+  const TestInfo* const tenant = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
+  if (std::exchange(tenant_, tenant) != tenant) process_.reset();
   ensure_process();
   const Clock::time_point start = Clock::now();
   batch_.clear();

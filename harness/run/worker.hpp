@@ -44,6 +44,8 @@ class Worker {
   const RunSettings& settings_;
   std::function<bool()> cancelled_;
   std::unique_ptr<WorkerProcess> process_;
+  /// The isolated test that has the process to itself, if any.
+  const TestInfo* tenant_ = nullptr;
 
   bool built_ = false;
   std::map<std::string, std::string> sources_;

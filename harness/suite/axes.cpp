@@ -33,7 +33,8 @@ Traits combine(const Traits& first, const Traits& second) {
               .tier = std::max(first.tier, second.tier),
               .build = {.options = joined(first.build.options, " ", second.build.options),
                         .alone = first.build.alone || second.build.alone,
-                        .from_binary = first.build.from_binary || second.build.from_binary}};
+                        .from_binary = first.build.from_binary || second.build.from_binary,
+                        .isolated = first.build.isolated || second.build.isolated}};
   both.needs.insert(second.needs.begin(), second.needs.end());
   return both;
 }
@@ -42,6 +43,11 @@ Axis<> variants(const std::vector<Traits>& list) {
   Axis<> axis;
   for (const Traits& traits : list) axis.push_back({traits, {}});
   return axis;
+}
+
+Axis<> other_builds() {
+  return variants({{.suffix = "unoptimised", .build = {"-cl-opt-disable"}},
+                   {.suffix = "from_binary", .build = {.from_binary = true}}});
 }
 
 Axis<> once() { return variants({Traits{}}); }

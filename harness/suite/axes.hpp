@@ -19,6 +19,9 @@ struct Build {
   bool alone = false;
   /// The case runs a second program, made from the binary of the first.
   bool from_binary = false;
+  /// The test runs in a process of its own, because a driver that fails it is likely to damage its memory
+  /// unnoticed.
+  bool isolated = false;
 
   bool operator==(const Build&) const = default;
 };
@@ -80,6 +83,8 @@ Axis<Value> choices(const std::vector<Choice<Value>>& list) {
 
 /// Variants of a case that pass it no value, such as ways to build it.
 Axis<> variants(const std::vector<Traits>& list);
+/// Without optimisation, and from a reloaded binary.
+Axis<> other_builds();
 /// For a test that is its only case.
 Axis<> once();
 

@@ -85,6 +85,12 @@ class Fixture : public Workbench {
                       const std::type_identity_t<Traced<T>>& most) {
     expect_relation(what, actual.value <= most.value, shown(actual), "<=", shown(most));
   }
+  /// Asks a clGet...Info call about an object.
+  template <class T, class Function, class Object>
+  void expect_info(const EntryPoint<Function>& entry, const Object& object, const Traced<cl_uint>& query,
+                   const Traced<T>& expected) {
+    expect_value(query.text, calls().query<T>(entry, object, query), expected);
+  }
   /// For a condition that only the host's own logic can decide. A reproducer cannot replay it, so prefer the
   /// others.
   void expect(bool holds, const std::string& complaint);

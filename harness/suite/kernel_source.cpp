@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "harness/suite/test.hpp"
+
 namespace clvet {
 namespace {
 
@@ -22,6 +24,14 @@ std::string dedented(const std::string& source) {
 }
 
 }  // namespace
+
+KernelSource::KernelSource(const Device& device, std::string prefix) : device_(device), prefix_(std::move(prefix)) {
+  bind(
+      "IDS",
+      R"(const uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+    const uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    const uint group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);)");
+}
 
 KernelSource& KernelSource::bind(const std::string& name, const Type& type) {
   if (type.is_struct()) *this << "\ntypedef struct { " << type.members() << "} " << type << ";\n";
@@ -47,6 +57,17 @@ std::string KernelSource::with_bindings(std::string_view source) const {
     text += name.empty() ? "$" : bound->second;
   }
   return text.append(source);
+}
+
+std::string source_of(const Case& test_case, const Device& device, const std::string& prefix) {
+  if (!test_case.write) return {};
+  KernelSource source(device, prefix);
+  for (const Feature feature : test_case.traits.needs) {
+    const std::string extension(feature_info(feature).pragma);
+    if (device.extensions.contains(extension)) source << "#pragma OPENCL EXTENSION " << extension << " : enable\n";
+  }
+  test_case.write(source);
+  return source.text();
 }
 
 }  // namespace clvet

@@ -12,9 +12,11 @@ namespace clvet {
 /// The OpenCL C of one case. Many cases may share a program, so every name at program scope is written `$name`
 /// and gets the case's own prefix. `$NAME`, in capitals and digits, stands for the text last given to bind(); it
 /// ends at an underscore, so `$VERB_pipe` can become `read_pipe`.
+///
+/// `$IDS` declares `item`, `items` and `group`: the flat local id, group size and group id in any dimension.
 class KernelSource {
  public:
-  KernelSource(const Device& device, std::string prefix) : device_(device), prefix_(std::move(prefix)) {}
+  KernelSource(const Device& device, std::string prefix);
 
   const Device& device() const { return device_; }
 
@@ -43,5 +45,10 @@ class KernelSource {
   std::map<std::string, std::string> bindings_;
   std::string text_;
 };
+
+struct Case;
+
+/// A case's whole source, with the pragmas for the extensions it needs.
+std::string source_of(const Case& test_case, const Device& device, const std::string& prefix);
 
 }  // namespace clvet

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <stdexcept>
+#include <utility>
 
 #include "harness/suite/rules.hpp"
 
@@ -42,6 +43,16 @@ const std::vector<Case>& all_cases() {
     return all;
   }();
   return cases;
+}
+
+std::vector<std::string> tests_of_rule(std::string_view rule) {
+  std::vector<std::string> tests;
+  const TestInfo* last = nullptr;
+  for (const Case& each : all_cases()) {
+    if (std::exchange(last, each.info) == each.info) continue;
+    if (std::count(last->rules.begin(), last->rules.end(), rule) != 0) tests.push_back(last->name);
+  }
+  return tests;
 }
 
 const Case& case_named(const std::string& name) {

@@ -41,6 +41,8 @@ struct Case {
 
 /// Every case linked into this executable, by suite and then by test.
 const std::vector<Case>& all_cases();
+/// The tests that cite a rule, each family of `test_per_scalar` tests by its leading words.
+std::vector<std::string> tests_of_rule(std::string_view rule);
 const Case& case_named(const std::string& name);
 
 /// In place of the function that writes source.

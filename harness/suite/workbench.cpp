@@ -166,6 +166,16 @@ Event Workbench::read(const On& on, const Buffer& from, const HostView& to, size
                          first * from.type.size(), to.bytes(), to.address);
 }
 
+ReturnCode Workbench::attempt_map(const Memory& memory, const Traced<cl_map_flags>& flags, size_t offset,
+                                  size_t bytes, const Events& after) const {
+  const auto [mapped, code] =
+      calls().attempt_make(api::clEnqueueMapBuffer, queue_, memory, NAMED(CL_TRUE), flags, offset, bytes,
+                           after.size(), calls().array("cl_event", after), nullptr);
+  if (code.value == CL_SUCCESS)
+    calls().attempt(api::clEnqueueUnmapMemObject, queue_, memory, mapped, 0, nullptr, nullptr);
+  return code;
+}
+
 void Workbench::wait(const Events& events) const {
   calls().call(api::clWaitForEvents, events.size(), calls().array("cl_event", events));
 }

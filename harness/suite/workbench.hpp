@@ -92,6 +92,11 @@ class Workbench {
   const Queue& queue() const { return queue_; }
   const Program& program() const { return program_; }
 
+  template <class T>
+  Traced<T> device_info(const Traced<cl_device_info>& query) const {
+    return calls().query<T>(api::clGetDeviceInfo, device_, query);
+  }
+
   /// Another workbench, on the first of `devices`, in a context of their own. It builds the case's source again.
   Workbench new_context(const std::vector<DeviceId>& devices) const;
   /// The same context and program on another of its devices.
@@ -144,6 +149,10 @@ class Workbench {
   /// Transfers do not block. `first` counts elements of the buffer.
   Event write(const On& on, const Buffer& to, const HostView& from, size_t first = 0) const;
   Event read(const On& on, const Buffer& from, const HostView& to, size_t first = 0) const;
+
+  /// A blocking map that may fail. If it does not, it is undone at once.
+  ReturnCode attempt_map(const Memory& memory, const Traced<cl_map_flags>& flags, size_t offset, size_t bytes,
+                         const Events& after = {}) const;
 
   Event user_event() const { return calls().create_user_event(context_); }
   void complete(const Event& user_event) const { calls().set_user_event(user_event, NAMED(CL_COMPLETE)); }

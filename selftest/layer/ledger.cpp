@@ -1,8 +1,10 @@
 // "ledger=FILE" appends a line for each reference that a process gains or gives up: "PID +1 event ADDRESS".
-// It also notes a release that the specification leaves undefined, while a user event is still unset.
+// It also notes a release that the specification leaves undefined, while a user event is still unset, and a
+// normal exit.
 
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <mutex>
 #include <set>
@@ -70,6 +72,7 @@ void record_events() {
 void keep_ledger(const std::string& file) {
   using D = cl_icd_dispatch;
   ledger = new Ledger{std::ofstream(file, std::ios::app)};
+  std::atexit([] { ledger->enter(0, "exit", ledger); });
   record_creation<&D::clCreateContext, &D::clCreateContextFromType>("context");
   record_creation<&D::clCreateCommandQueue, &D::clCreateCommandQueueWithProperties>("queue");
   record_creation<&D::clCreateBuffer, &D::clCreateBufferWithProperties, &D::clCreateSubBuffer, &D::clCreateImage,

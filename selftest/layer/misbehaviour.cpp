@@ -36,7 +36,11 @@ Install before_build(const std::function<cl_int()>& act) {
   };
 }
 
-cl_int crash() { return std::raise(SIGSEGV); }
+cl_int crash() {
+  // A driver's own handler may return, expecting the fault to strike again.
+  std::signal(SIGSEGV, SIG_DFL);
+  return std::raise(SIGSEGV);
+}
 
 cl_int hang() {
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, SIG_IGN);

@@ -1,5 +1,6 @@
 // A driver that misbehaves costs the case at hand, and nothing else.
 
+#include <set>
 #include <sstream>
 
 #include "selftest/system/command.hpp"
@@ -26,7 +27,7 @@ class Survival : public CommandTest {
   }
 
   /// Starts a run in which the third case hangs, sends a signal once two have finished, and counts survivors.
-    Recorded signalled(const std::string& signal) const {
+  Recorded signalled(const std::string& signal) const {
     const std::string script = R"sh(
       until [ "$(grep -sc '"status"' out/results.jsonl)" = 2 ]; do sleep 0.05; done
       workers=$(pgrep -P $!)
@@ -145,21 +146,29 @@ class Releases : public CommandTest {
     ASSERT_TRUE(outcome.complete) << outcome.output;
     EXPECT_TRUE(fault.empty() || outcome.exit_code == 1) << fault;
     std::map<std::string, int> references;
+    std::set<std::string> processes;
+    std::set<std::string> ended;
     size_t events = 0;
     std::istringstream lines(contents("ledger"));
     int change = 0;
     for (std::string process, kind, address; lines >> process >> change >> kind >> address;) {
+      processes.insert(process);
+      if (kind == "exit") ended.insert(process);
       references[concat(process, ' ', kind, ' ', address)] += change;
       events += kind == "event" ? 1 : 0;
     }
-    std::erase_if(references, [](const auto& entry) { return entry.second == 0; });
+    // A process that the driver took down had no chance to release anything.
+    std::erase_if(references, [&](const auto& entry) {
+      return entry.second == 0 || !ended.contains(split(entry.first, ' ')[0]);
+    });
+    EXPECT_TRUE(fault.empty() || processes == ended) << fault;
     EXPECT_THAT(references, ::testing::IsEmpty()) << fault;
     EXPECT_GT(events, 0);
   }
 };
 
 TEST_F(Releases, EverythingInTheQuickTier) {
-  expect_balanced("--tier quick", "", is_installed("intel") ? "intel" : "pocl");
+  expect_balanced("--tier quick --shrink-time 0 --timeout 20", "", is_installed("intel") ? "intel" : "pocl");
 }
 
 TEST_F(Releases, EverythingOnFailurePaths) {

@@ -91,9 +91,9 @@ std::vector<Rule> pipe_rules() {
       {"pipe.reject-read-write", stated, language, "A read_write pipe is a compile error."},
       {"pipe.reject-wrong-direction", derived, access,
        "No built-in reads from a write-only pipe or writes to a read-only one, so such a call does not build."},
-      {"pipe.reject-constant-pointer", derived, "C: Address Space Conversions",
-       "A constant pointer does not convert to the generic one that write_pipe takes, so such a call does not "
-       "build."},
+      {"pipe.reject-constant-pointer", advisory, "C: Address Space Conversions",
+       "A constant pointer does not convert to the generic one that write_pipe takes, so such a call is "
+       "diagnosed."},
       {"pipe.reject-non-parameter", advisory, "C: Pipe Functions, Restrictions",
        "A pipe used as anything but a parameter, or as an operand, is diagnosed."},
       {"pipe.reject-reserve-id-misuse", advisory, "C: Restrictions",

@@ -1,0 +1,23 @@
+#include "harness/app/rules.hpp"
+
+#include <iostream>
+
+#include "harness/data/text.hpp"
+#include "harness/suite/rules.hpp"
+
+namespace clvet {
+
+int execute(const RulesOptions& /*options*/) {
+  size_t tested = 0;
+  for (const Rule& rule : all_rules()) {
+    const std::vector<std::string> tests = tests_of_rule(rule.id);
+    tested += tests.empty() ? 0 : 1;
+    std::cout << rule.id << " (" << strength_name(rule.strength) << ")\n  " << rule.statement
+              << "\n  where: " << rule.section << "\n  "
+              << (tests.empty() ? concat("not tested: ", rule.untestable) : "tests: " + join(tests, " ")) << "\n\n";
+  }
+  std::cout << tested << " of " << counted(all_rules().size(), "rule") << " have tests.\n";
+  return 0;
+}
+
+}  // namespace clvet
