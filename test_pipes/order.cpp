@@ -66,7 +66,8 @@ void send_streams(Fixture& fx) {
 const Test program_order{{.name = "pipe_order_program",
                           .summary = "Each team's reservations keep their order, however teams are interleaved.",
                           .rules = {"pipe.order-program"},
-                          .needs = {Feature::pipes}},
+                          .needs = {Feature::pipes},
+                          .build = {.isolated = true}},
                          reserving_teams(),
                          write_streams,
                          send_streams};

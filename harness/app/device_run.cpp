@@ -48,7 +48,10 @@ Judged DeviceRun::judged(Result result) const {
 const RunReport& DeviceRun::execute() {
   const auto start = std::chrono::steady_clock::now();
   std::map<std::string, size_t> cases_per_test;
-  for (const Case* each : cases_) ++cases_per_test[each->test];
+  for (const Case* each : cases_) {
+    const bool is_endless = each->numbered && options_.settings.duration.count() > 0;
+    cases_per_test[each->test] = is_endless ? SIZE_MAX : cases_per_test[each->test] + 1;
+  }
   if (results_) results_->begin(report_.header);
   Console console(std::cout, os::terminal_width(), report_, cases_per_test);
 
@@ -61,10 +64,12 @@ const RunReport& DeviceRun::execute() {
             return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
           }};
   if (const std::optional<std::string> reason = supervise(cases_, device_, options_.settings, observer)) {
+    const size_t left = cases_.size() - std::min(cases_.size(), report_.cases.size());
     report_.problems.push_back(
-        concat(*reason, ". ", counted(cases_.size() - report_.cases.size(), "case"), " did not run."));
-  } else if (results_) {
-    results_->complete();
+        concat(*reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
+  } else {
+    report_.is_complete = true;
+    if (results_) results_->complete();
   }
   check_run_as_a_whole();
   report_.seconds = os::Seconds(std::chrono::steady_clock::now() - start).count();

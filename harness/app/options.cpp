@@ -103,6 +103,14 @@ void add_execution_options(CLI::App& app, RunOptions& options) {
   settings.jobs = std::min(os::processor_count(), most_default_jobs);
   add_count(app, "--jobs", settings.jobs, 128, "Worker processes (default: one a processor, up to 8)");
   add_timeout(app, settings.timeout, "Seconds allowed for one case (default: 60); building gets more");
+  add_value(app, "--duration", "S", "Go on with new generated cases until S seconds have passed",
+            [&](const std::string& text) {
+              settings.duration = os::Seconds(parse_number("--duration", text, 0.1, 1e7));
+            });
+  add_value(app, "--shrink-time", "S", "Seconds for shrinking one generated case (default: 45; 0: none)",
+            [&](const std::string& text) {
+              settings.shrink_time = os::Seconds(parse_number("--shrink-time", text, 0.0, 86400.0));
+            });
   app.add_flag("--fail-fast", options.fail_fast, "Stop at the first unexpected result");
   app.add_flag("--in-process", settings.in_process, "Run without workers, for a debugger")
       ->excludes("--all-devices");

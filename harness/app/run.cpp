@@ -41,10 +41,16 @@ void prepare_dump_folder(const std::filesystem::path& folder) {
 }  // namespace
 
 int execute(const RunOptions& options) {
-  const Cases cases = select_cases(all_cases(), options.selection);
+  const Cases cases = select_cases(options.selection);
   if (options.list) {
     for (const Case* each : cases) std::cout << each->name << '\n';
     return 0;
+  }
+
+  const auto is_generated = [](const Case* each) { return static_cast<bool>(each->numbered); };
+  if (options.settings.duration.count() > 0 && std::none_of(cases.begin(), cases.end(), is_generated)) {
+    throw UsageError(
+        "--duration makes new cases of generated tests, and none is selected. To soak others, use --repeat.");
   }
 
   // Everything that can refuse does so before the first case runs.

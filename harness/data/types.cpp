@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <deque>
 #include <ostream>
 #include <stdexcept>
@@ -73,6 +74,13 @@ uint64_t quiet_bit(const Scalar& scalar) { return uint64_t{1} << (scalar.mantiss
 uint64_t infinity(const Scalar& scalar) { return (scalar.sign_bit() - 1) & ~mantissa_mask(scalar); }
 
 }  // namespace
+
+uint64_t Scalar::bits_of(uint64_t whole) const {
+  if (kind != Kind::floating) return whole;
+  const uint64_t exponent = std::bit_width(whole) - 1;
+  const uint64_t bias = infinity(*this) >> (mantissa_bits + 1);
+  return (bias + exponent) << mantissa_bits | (whole << (mantissa_bits - exponent) & mantissa_mask(*this));
+}
 
 uint64_t Scalar::quieted(uint64_t bits) const {
   const bool is_nan = kind == Kind::floating && (bits & ~sign_bit()) > infinity(*this);

@@ -19,6 +19,8 @@ struct Scalar {
 
   uint64_t all_bits() const { return ~uint64_t{0} >> (64 - 8 * size); }
   uint64_t sign_bit() const { return uint64_t{1} << (8 * size - 1); }
+  /// A whole number from 1 up, which this type must be able to hold exactly.
+  uint64_t bits_of(uint64_t whole) const;
   /// The value with a signalling NaN made quiet; any other value as it is.
   uint64_t quieted(uint64_t bits) const;
   /// Bit patterns that conversions and shortcuts damage: limits, -0, denormals, infinities, NaNs with payloads.

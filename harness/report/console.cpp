@@ -103,7 +103,7 @@ void Console::finish() {
     return tell_summary();
   }
   for (auto& [name, test] : tests_) {
-    if (!test.told && test.failed) tell_test(name, test);
+    if (!test.told && (test.failed || report_.is_complete)) tell_test(name, test);
   }
   tell_summary();
   tell_cts_total();

@@ -20,11 +20,13 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("build_options", result.build_options);
   visit("batch", result.batch);
   visit("replay", result.replay);
+  visit("shrunk", result.shrunk);
 }
 
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, id, strength, section, statement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shrunk, source, message, details, replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelectionRecord, suites, patterns, excluded, tier)
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }

@@ -19,4 +19,12 @@ Status status_named(std::string_view name) {
   return static_cast<Status>(found - status_names.begin());
 }
 
+std::string kind_of_trouble(const Result& result) {
+  std::string kind = std::string(status_name(result.status)) + ": " + result.message;
+  if (result.status == Status::crash) return kind;
+  std::erase_if(kind, [](char c) { return (c >= '0' && c <= '9') || c == '.'; });
+  if (const size_t plural = kind.find("elements"); plural != std::string::npos) kind.erase(plural + 7, 1);
+  return kind;
+}
+
 }  // namespace clvet

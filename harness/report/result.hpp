@@ -26,6 +26,14 @@ struct CitedRule {
   std::string statement;
 };
 
+/// The smallest version of a generated case that was found to fail in the same way.
+struct Shrunk {
+  std::string source;
+  std::string message;
+  std::string details;
+  std::string replay;
+};
+
 struct Result {
   std::string suite;
   std::string test;
@@ -52,7 +60,11 @@ struct Result {
   /// The cases it was built with, unless it was seen to fail alone too.
   std::vector<std::string> batch;
   std::string replay;
+  Shrunk shrunk;
 };
+
+/// Equal for results that went wrong in the same way: the status and the message, less counts and time limits.
+std::string kind_of_trouble(const Result& result);
 
 struct DeviceIdentity {
   std::string name;

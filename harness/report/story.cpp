@@ -46,7 +46,9 @@ std::string story(const Result& result) {
   if (result.details.empty()) text += field("calls", result.trace);
   if (!result.batch.empty())
     text += field("batch", concat("built with ", counted(result.batch.size() - 1, "other case")));
-  return text + field("replay", result.replay);
+  const Shrunk& shrunk = result.shrunk;
+  return text + field("replay", result.replay) + field("shrunk", shrunk.source) + field("what", shrunk.message) +
+         field("", shrunk.details) + field("replay", shrunk.replay);
 }
 
 }  // namespace clvet

@@ -45,6 +45,8 @@ struct RunReport {
   /// The file that the cases were judged by, if any.
   std::string baseline{};
   double seconds = 0;
+  /// Whether every selected case has a result.
+  bool is_complete = false;
 
   bool passed() const;
   /// "12 passed, 1 failed, 3 skipped".

@@ -57,12 +57,8 @@ Result BatchRunner::run_repeatedly(const Case& test_case, bool& rebuilt) {
   size_t bad_runs = 0;
   double seconds = 0;
   while (runs < repeat_ && (!worst || worst->status != Status::skip)) {
-    std::optional<Result> failed_build;
-    if (!worker_.has_program()) {
-      rebuilt = true;
-      failed_build = worker_.build({&test_case});
-    }
-    Result result = failed_build ? worker_.blame(test_case, *failed_build) : worker_.run(test_case);
+    rebuilt |= !worker_.has_program();
+    Result result = worker_.has_program() ? worker_.run(test_case) : worker_.run_alone(test_case);
     ++runs;
     bad_runs += result.status > Status::skip ? 1 : 0;
     seconds += result.seconds;

@@ -81,8 +81,9 @@ Json Executor::write(const Json& request) {
   const Json& names = request.at("cases");
   Json sources = Json::array();
   for (const std::string name : names) {
-    Member member{.test_case = case_named(name),
-                  .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
+    const Case* const found = find_case(name);
+    if (found == nullptr) throw std::logic_error("there is no case named " + name);
+    Member member{.test_case = *found, .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
     member.source = source_of(member.test_case, *device_, "");
     batch_source_ += source_of(member.test_case, *device_, member.prefix);
     batch_build_ = member.test_case.traits.build;

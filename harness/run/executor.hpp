@@ -7,7 +7,7 @@
 #include "harness/cl/calls.hpp"
 #include "harness/cl/device.hpp"
 #include "harness/report/json.hpp"
-#include "harness/suite/test.hpp"
+#include "harness/suite/registry.hpp"
 
 namespace clvet {
 

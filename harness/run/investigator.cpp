@@ -2,38 +2,59 @@
 
 #include "harness/data/text.hpp"
 #include "harness/report/printable.hpp"
+#include "harness/run/shrink.hpp"
 #include "harness/run/worker_process.hpp"
 
 namespace clvet {
 namespace {
 
-constexpr size_t turns_per_test = 3;
+constexpr size_t turns_per_kind = 3;
+
+/// The result at hand is kept even if the run ends while it is looked into.
+std::optional<Result> attempt(Worker& worker, const Case& test_case) {
+  try {
+    return worker.run_alone(test_case);
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const DeviceLost&) {
+    return {};
+  }
+}
 
 }  // namespace
 
 bool Investigator::claim_turn(const Result& result) {
   const std::scoped_lock lock(mutex_);
-  return turns_per_test_[result.test]++ < turns_per_test;
+  return turns_[result.test + kind_of_trouble(result)]++ < turns_per_kind;
 }
 
 void Investigator::investigate(const Case& test_case, Result& result, bool is_news) {
-  bool needs_batch = false;
+  result.replay = replay_command({result.name});
+  if (!is_news || settings_.in_process || result.status == Status::error || !claim_turn(result)) return;
   // A hang is not waited for twice just to shorten a command.
-  if (is_news && !result.batch.empty() && result.status != Status::timeout && !settings_.in_process &&
-      claim_turn(result)) {
-    try {
-      Worker worker(device_, settings_, cancelled_);
-      const std::optional<Result> failed_build = worker.build({&test_case});
-      const Result alone = failed_build ? worker.blame(test_case, *failed_build) : worker.run(test_case);
-      needs_batch = alone.status != result.status;
-      if (!needs_batch) result.batch.clear();
-    } catch (const Cancelled&) {
-      needs_batch = true;
-    } catch (const DeviceLost&) {
-      needs_batch = true;
+  if (!result.batch.empty() && result.status != Status::timeout) {
+    Worker worker(device_, settings_, cancelled_);
+    const std::optional<Result> alone = attempt(worker, test_case);
+    if (!alone || alone->status != result.status) {
+      result.replay = replay_command(result.batch);
+      return;
     }
+    result.batch.clear();
   }
-  result.replay = replay_command(needs_batch ? result.batch : std::vector{result.name});
+  if (test_case.candidate && !is_shrunk(test_case)) add_shrunk(test_case, result);
+}
+
+void Investigator::add_shrunk(const Case& test_case, Result& result) const {
+  // Candidates that hang would use the time up. Any of them needs less than the original did.
+  RunSettings hurried = settings_;
+  const os::Seconds ample(result.status == Status::timeout ? 0 : 4 * result.seconds);
+  hurried.timeout = std::min(settings_.timeout, std::max(os::Seconds(2), ample));
+  hurried.dump.clear();
+  Worker worker(device_, hurried, cancelled_);
+  const std::optional<Result> smallest = shrink(test_case, result, settings_.shrink_time,
+                                                [&](const Case& candidate) { return attempt(worker, candidate); });
+  if (smallest)
+    result.shrunk = {smallest->source, smallest->message, smallest->details, replay_command({smallest->name})};
 }
 
 std::string Investigator::replay_command(const std::vector<std::string>& names) const {

@@ -18,6 +18,10 @@ struct RunSettings {
   size_t repeat = 1;
   size_t jobs = 1;
   os::Seconds timeout{60};
+  /// For each generated case that fails.
+  os::Seconds shrink_time{45};
+  /// Generated tests go on with new cases until the run has lasted this long.
+  os::Seconds duration{0};
   bool in_process = false;
   /// Where each case's source goes, if anywhere.
   std::filesystem::path dump;

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <queue>
+#include <set>
 #include <thread>
 
+#include "harness/data/text.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/batch_runner.hpp"
 #include "harness/run/batches.hpp"
@@ -13,6 +16,8 @@
 
 namespace clvet {
 namespace {
+
+constexpr size_t fresh_cases_per_test = 16;
 
 std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device) {
   Features needs = test_case.traits.needs;
@@ -30,6 +35,24 @@ class Supervisor {
       : device_(device), settings_(settings), observer_(observer) {}
 
   std::optional<std::string> run(const Cases& cases) {
+    plan(cases);
+    for (const Case* each : cases) {
+      if (each->numbered && settings_.duration.count() > 0) endless_tests_.insert(each->test);
+    }
+    {
+      std::vector<std::jthread> helpers;
+      const size_t useful = endless_tests_.empty() ? batches_.size() : settings_.jobs;
+      const size_t jobs = settings_.in_process ? 1 : std::min(settings_.jobs, useful);
+      while (helpers.size() + 1 < jobs) helpers.emplace_back([this] { work(); });
+      work();
+    }
+    if (unfinished_ == 0 && !(cancelled() && has_time_for_more())) return {};
+    return stop_reason_.value_or("The run was interrupted");
+  }
+
+ private:
+  void plan(const Cases& cases) {
+    unfinished_ += cases.size();
     Cases runnable;
     for (const Case* each : cases) {
       if (const std::optional<Feature> missing = missing_feature(*each, device_.identity)) {
@@ -39,18 +62,28 @@ class Supervisor {
         runnable.push_back(each);
       }
     }
-    batches_ = plan_batches(runnable);
-    {
-      std::vector<std::jthread> helpers;
-      const size_t jobs = settings_.in_process ? 1 : std::min(settings_.jobs, batches_.size());
-      while (helpers.size() + 1 < jobs) helpers.emplace_back([this] { work(); });
-      work();
-    }
-    if (finished_ == cases.size()) return {};
-    return stop_reason_.value_or("The run was interrupted");
+    for (Cases& batch : plan_batches(runnable)) batches_.push(std::move(batch));
   }
 
- private:
+  bool has_time_for_more() const {
+    return !endless_tests_.empty() && std::chrono::steady_clock::now() - start_ < settings_.duration;
+  }
+
+  std::optional<Cases> next_batch() {
+    const std::scoped_lock lock(mutex_);
+    if (batches_.empty() && has_time_for_more() && !cancelled()) {
+      Cases fresh;
+      for (const size_t end = next_number_ + fresh_cases_per_test; next_number_ < end; ++next_number_) {
+        for (const std::string& name : endless_tests_) fresh.push_back(find_case(concat(name, '_', next_number_)));
+      }
+      plan(fresh);
+    }
+    if (batches_.empty()) return {};
+    Cases batch = std::move(batches_.front());
+    batches_.pop();
+    return batch;
+  }
+
   bool cancelled() const { return stopping_ || os::interrupt_signal() != 0; }
 
   void stop(const std::string& reason) {
@@ -63,7 +96,7 @@ class Supervisor {
     if (stopping_) return;
     try {
       if (!observer_.finished(std::move(result))) stop("The run stopped at its first failure");
-      ++finished_;
+      --unfinished_;
     } catch (const std::system_error& error) {
       stop(error.what());
     }
@@ -81,7 +114,7 @@ class Supervisor {
         if (result.status > Status::skip) investigator_.investigate(test_case, result, is_news(result));
         finish(std::move(result));
       });
-      for (size_t next = next_batch_++; next < batches_.size(); next = next_batch_++) runner.run(batches_[next]);
+      while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
     } catch (const Cancelled&) {
       return;
     } catch (const std::exception& error) {
@@ -93,13 +126,16 @@ class Supervisor {
   const RunSettings& settings_;
   const RunObserver& observer_;
   Investigator investigator_{device_, settings_, [this] { return cancelled(); }};
-  std::vector<Cases> batches_;
-  std::atomic<size_t> next_batch_ = 0;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::set<std::string> endless_tests_;
   std::atomic<bool> stopping_ = false;
 
   std::recursive_mutex mutex_;
   std::optional<std::string> stop_reason_;
-  size_t finished_ = 0;
+  std::queue<Cases> batches_;
+  size_t unfinished_ = 0;
+  /// Past the listed cases, and far apart for different seeds.
+  size_t next_number_ = (settings_.seed % 1'000'000'000 + 1) * 1'000'000;
 };
 
 }  // namespace

@@ -119,6 +119,11 @@ Result Worker::run(const Case& test_case) {
   return result_for(test_case, result);
 }
 
+Result Worker::run_alone(const Case& test_case) {
+  const std::optional<Result> failed_build = build({&test_case});
+  return failed_build ? blame(test_case, *failed_build) : run(test_case);
+}
+
 void Worker::add_evidence(Result& trouble) {
   const std::string journal = process_->journal(size_t{4} << 20);
   trouble.output = process_->take_output();

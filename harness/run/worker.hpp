@@ -33,6 +33,8 @@ class Worker {
   /// Whether the last program is still there to run.
   bool has_program() const;
   Result run(const Case& test_case);
+  /// Builds and runs a case by itself.
+  Result run_alone(const Case& test_case);
   /// Makes `trouble` the result of a case that has been passed to build().
   Result blame(const Case& test_case, Result trouble) const;
 

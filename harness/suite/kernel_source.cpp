@@ -59,6 +59,12 @@ std::string KernelSource::with_bindings(std::string_view source) const {
   return text.append(source);
 }
 
+std::string required_size(const Device& device, Extent group) {
+  group.resize(3, 1);
+  if (KernelLimits{device.max_group_size, device.max_item_sizes, 0}.fit(group) != group) return {};
+  return concat("__attribute__((reqd_work_group_size(", join(group, ", "), ")))\n");
+}
+
 std::string source_of(const Case& test_case, const Device& device, const std::string& prefix) {
   if (!test_case.write) return {};
   KernelSource source(device, prefix);

@@ -6,6 +6,7 @@
 #include "harness/cl/device.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/types.hpp"
+#include "harness/suite/range.hpp"
 
 namespace clvet {
 
@@ -45,6 +46,10 @@ class KernelSource {
   std::map<std::string, std::string> bindings_;
   std::string text_;
 };
+
+/// A line with the `reqd_work_group_size` attribute. It is empty if the device has no such groups, when the case
+/// must skip.
+std::string required_size(const Device& device, Extent group);
 
 struct Case;
 

@@ -62,13 +62,20 @@ std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& 
 
 }  // namespace
 
-Cases select_cases(const std::vector<Case>& cases, const Selection& selection) {
+Cases select_cases(const Selection& selection) {
+  const std::vector<Case>& cases = all_cases();
   const auto in_tier = [&](size_t i) { return cases[i].traits.tier <= selection.tier; };
   std::vector<bool> selected(cases.size());
   for (size_t i = 0; i < cases.size(); ++i) selected[i] = selection.patterns.empty() && in_tier(i);
 
+  Cases unlisted;
   for (const std::string& typed : selection.patterns) {
     const std::string pattern = lower_case(trimmed(typed));
+    const Case* const named = find_case(pattern);
+    if (named != nullptr && named->candidate && !named->numbered) {
+      if (std::count(unlisted.begin(), unlisted.end(), named) == 0) unlisted.push_back(named);
+      continue;
+    }
     std::vector<size_t> matches = matching(cases, pattern);
     std::erase_if(matches, [&](size_t i) { return !in_tier(i) && cases[i].name != pattern; });
     if (matches.empty())
@@ -83,6 +90,7 @@ Cases select_cases(const std::vector<Case>& cases, const Selection& selection) {
   for (size_t i = 0; i < cases.size(); ++i) {
     if (selected[i]) chosen.push_back(&cases[i]);
   }
+  chosen.insert(chosen.end(), unlisted.begin(), unlisted.end());
   if (chosen.empty()) throw UsageError("--exclude leaves no case to run");
   return chosen;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/suite/test.hpp"
+#include "harness/suite/registry.hpp"
 
 namespace clvet {
 
@@ -16,8 +16,8 @@ struct Selection {
   Tier tier = Tier::standard;
 };
 
-/// The selected cases, in the order of `cases`. A case named in full is selected whatever its tier.
+/// The selected cases, in the order of all_cases(). A case named in full is selected whatever its tier.
 /// Throws UsageError, with near names, for a pattern that matches nothing.
-Cases select_cases(const std::vector<Case>& cases, const Selection& selection);
+Cases select_cases(const Selection& selection);
 
 }  // namespace clvet

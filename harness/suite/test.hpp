@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -33,21 +35,32 @@ struct Case {
   std::string name;
   Traits traits;
   /// Empty for a case without kernels.
-  std::function<void(KernelSource&)> write;
-  std::function<void(Fixture&)> run;
+  std::function<void(KernelSource&)> write{};
+  std::function<void(Fixture&)> run{};
+
+  // Only a generated case has the rest.
+  /// The case of the same test with another number.
+  std::function<Case(size_t)> numbered{};
+  /// A smaller version, for indices from 0 until there is none.
+  std::function<std::optional<Case>(size_t)> candidate{};
+  /// Whether a candidate is still a fair test.
+  std::function<bool()> is_valid{};
 
   bool is_advisory() const;
 };
 
-/// Every case linked into this executable, by suite and then by test.
-const std::vector<Case>& all_cases();
-/// The tests that cite a rule, each family of `test_per_scalar` tests by its leading words.
-std::vector<std::string> tests_of_rule(std::string_view rule);
-const Case& case_named(const std::string& name);
-
 /// In place of the function that writes source.
 inline constexpr struct NoKernel {
 } no_kernel;
+
+/// In place of an axis: a test with a case for every number. `Value` has `bool is_valid()` and
+/// `std::optional<Value> candidate(size_t index)`, by which a failing case is shrunk.
+template <class Value>
+struct Numbered {
+  Point<Value> (*point)(size_t number);
+  /// How many cases each tier has.
+  std::array<size_t, 3> counts;
+};
 
 namespace detail {
 
@@ -61,14 +74,31 @@ struct SuiteName {
   char text[size]{};  // NOLINT(modernize-avoid-c-arrays)
 };
 
-/// Calls `function` with a point's values, or without them if it takes none.
-template <class Function, class Target, class... Values>
-void apply_values(const Function& function, Target& target, const std::tuple<Values...>& values) {
-  if constexpr (std::is_invocable_v<Function, Target&, const Values&...>) {
-    std::apply([&](const Values&... each) { function(target, each...); }, values);
+/// A function of `Target` alone, which passes the values on if `function` takes them.
+template <class Target, class Function, class... Values>
+std::function<void(Target&)> with_values(const Function& function, const std::tuple<Values...>& values) {
+  if constexpr (std::is_same_v<Function, NoKernel>) {
+    return {};
+  } else if constexpr (std::is_invocable_v<Function, Target&, const Values&...>) {
+    return [function, values](Target& target) {
+      std::apply([&](const Values&... each) { function(target, each...); }, values);
+    };
   } else {
-    function(target);
+    return function;
   }
+}
+
+template <class Write, class Run, class Value>
+Case shrinkable(Case made, Write write, Run run, const Value& value) {
+  made.write = with_values<KernelSource>(write, std::tuple(value));
+  made.run = with_values<Fixture>(run, std::tuple(value));
+  made.is_valid = [value] { return value.is_valid(); };
+  made.candidate = [bare = Case{made.suite, made.info, made.test, made.name, made.traits}, write, run,
+                    value](size_t index) {
+    const std::optional<Value> smaller = value.candidate(index);
+    return smaller ? std::optional(shrinkable(bare, write, run, *smaller)) : std::nullopt;
+  };
+  return made;
 }
 
 }  // namespace detail
@@ -83,14 +113,31 @@ class SuiteTest {
       std::vector<Case> cases;
       for (const Point<Values...>& point : axis) {
         Case& made = cases.emplace_back(detail::make_case(suite.text, info_, point.traits));
-        if constexpr (!std::is_same_v<Write, NoKernel>) {
-          made.write = [write, &point](KernelSource& out) { detail::apply_values(write, out, point.values); };
-        }
-        made.run = [run, &point](Fixture& fixture) { detail::apply_values(run, fixture, point.values); };
+        made.write = detail::with_values<KernelSource>(write, point.values);
+        made.run = detail::with_values<Fixture>(run, point.values);
       }
       return cases;
     });
   }
+
+  template <class Write, class Run, class Value>
+  SuiteTest(TestInfo info, Numbered<Value> family, Write write, Run run) : info_(std::move(info)) {
+    const auto make = [this, family, write, run](size_t number) {
+      Point<Value> point = family.point(number);
+      point.traits.suffix = std::to_string(number);
+      point.traits.tier = number < family.counts[0]   ? Tier::quick
+                          : number < family.counts[1] ? Tier::standard
+                                                      : Tier::deep;
+      return detail::shrinkable(detail::make_case(suite.text, info_, point.traits), write, run,
+                                std::get<0>(point.values));
+    };
+    detail::declare([make, count = family.counts[2]] {
+      std::vector<Case> cases;
+      while (cases.size() < count) cases.emplace_back(make(cases.size())).numbered = make;
+      return cases;
+    });
+  }
+
   SuiteTest(const SuiteTest&) = delete;
   SuiteTest& operator=(const SuiteTest&) = delete;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/suite/kernel_source.hpp"
-#include "harness/suite/test.hpp"
+#include "harness/suite/registry.hpp"
 #include "selftest/system/command.hpp"
 
 namespace clvet {

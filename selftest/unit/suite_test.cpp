@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> names(const Selection& selection) {
   std::vector<std::string> found;
-  for (const Case* each : select_cases(all_cases(), selection)) found.push_back(each->name);
+  for (const Case* each : select_cases(selection)) found.push_back(each->name);
   return found;
 }
 
@@ -45,7 +45,7 @@ TEST(Selecting, TiersNestAndYieldToAFullName) {
 }
 
 TEST(Batches, HoldEachCaseOnceAndReplayAsThemselves) {
-  const Cases cases = select_cases(all_cases(), {});
+  const Cases cases = select_cases({});
   std::multiset<const Case*> planned;
   for (const Cases& batch : plan_batches(cases)) {
     planned.insert(batch.begin(), batch.end());

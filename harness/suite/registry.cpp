@@ -1,0 +1,106 @@
+#include "harness/suite/registry.hpp"
+
+#include <charconv>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "harness/suite/rules.hpp"
+
+namespace clvet {
+namespace {
+
+std::vector<std::function<std::vector<Case>()>>& declarations() {
+  static std::vector<std::function<std::vector<Case>()>> list;
+  return list;
+}
+
+// A shrunk case is named for its original and the candidates that were taken, each as two of these digits.
+constexpr std::string_view shrunk_marker = "_shrunk_";
+constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+std::optional<Case> numbered_case(const std::string& name) {
+  const size_t last_word = name.rfind('_') + 1;
+  size_t number = 0;
+  std::from_chars(name.data() + last_word, name.data() + name.size(), number);
+  for (const Case& each : all_cases()) {
+    if (each.numbered && name == each.test + '_' + std::to_string(number)) return each.numbered(number);
+  }
+  return {};
+}
+
+std::optional<Case> unlisted_case(const std::string& name) {
+  const size_t marker = name.find(shrunk_marker);
+  std::optional<Case> found = numbered_case(name.substr(0, marker));
+  if (marker == std::string::npos) return found;
+  for (size_t at = marker + shrunk_marker.size(); found && at + 1 < name.size(); at += 2) {
+    found = smaller_case(*found, digits.find(name[at]) * digits.size() + digits.find(name[at + 1]));
+  }
+  return found && found->name == name && found->is_valid() ? found : std::nullopt;
+}
+
+}  // namespace
+
+bool Case::is_advisory() const { return rule_named(info->rules.at(0)).strength == Strength::advisory; }
+
+Case detail::make_case(std::string_view suite, const TestInfo& info, const Traits& point) {
+  const Traits traits = combine({info.name, info.needs, info.tier, info.build}, point);
+  const std::string test =
+      info.test_per_scalar ? traits.suffix.substr(0, traits.suffix.find('_', info.name.size() + 1)) : info.name;
+  return {.suite = suite, .info = &info, .test = test, .name = traits.suffix, .traits = traits};
+}
+
+void detail::declare(std::function<std::vector<Case>()> make_cases) {
+  declarations().push_back(std::move(make_cases));
+}
+
+const std::vector<Case>& all_cases() {
+  static const std::vector<Case> cases = [] {
+    std::vector<Case> all;
+    for (const auto& make_cases : declarations()) {
+      for (Case& made : make_cases()) all.push_back(std::move(made));
+    }
+    // The order of declarations depends on the linker, and batches and shards must not.
+    std::stable_sort(all.begin(), all.end(), [](const Case& left, const Case& right) {
+      return std::tie(left.suite, left.info->name) < std::tie(right.suite, right.info->name);
+    });
+    return all;
+  }();
+  return cases;
+}
+
+std::vector<std::string> tests_of_rule(std::string_view rule) {
+  std::vector<std::string> tests;
+  const TestInfo* last = nullptr;
+  for (const Case& each : all_cases()) {
+    if (std::exchange(last, each.info) == each.info) continue;
+    if (std::count(last->rules.begin(), last->rules.end(), rule) != 0) tests.push_back(last->name);
+  }
+  return tests;
+}
+
+const Case* find_case(const std::string& name) {
+  for (const Case& each : all_cases()) {
+    if (each.name == name) return &each;
+  }
+  static std::mutex mutex;
+  static std::map<std::string, std::optional<Case>> unlisted;
+  const std::scoped_lock lock(mutex);
+  const auto [entry, is_new] = unlisted.try_emplace(name);
+  if (is_new) entry->second = unlisted_case(name);
+  return entry->second ? &*entry->second : nullptr;
+}
+
+bool is_shrunk(const Case& test_case) { return test_case.name.find(shrunk_marker) != std::string::npos; }
+
+std::optional<Case> smaller_case(const Case& original, size_t index) {
+  if (!original.candidate || index >= digits.size() * digits.size()) return {};
+  std::optional<Case> smaller = original.candidate(index);
+  if (!smaller) return {};
+  smaller->name = original.name;
+  if (!is_shrunk(original)) smaller->name += shrunk_marker;
+  smaller->name += {digits[index / digits.size()], digits[index % digits.size()]};
+  return smaller;
+}
+
+}  // namespace clvet

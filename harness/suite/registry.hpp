@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/suite/test.hpp"
+
+namespace clvet {
+
+/// Every listed case of this executable, by suite and then by test.
+const std::vector<Case>& all_cases();
+
+/// Also finds the cases that no list holds: a generated test's further numbers, and shrunk versions. Null if none.
+const Case* find_case(const std::string& name);
+
+/// A candidate under a name from which find_case() can make it again.
+std::optional<Case> smaller_case(const Case& original, size_t index);
+
+bool is_shrunk(const Case& test_case);
+
+/// The tests that cite a rule, each family of `test_per_scalar` tests by its leading words.
+std::vector<std::string> tests_of_rule(std::string_view rule);
+
+}  // namespace clvet
