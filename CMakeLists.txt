@@ -23,7 +23,7 @@ include(cmake/clvet_add_suite.cmake)
 add_subdirectory(harness)
 
 add_executable(clvet harness/app/clvet_main.cpp)
-set(suites pipes async_copy barriers pipelining)
+set(suites pipes async_copy barriers pipelining versions)
 foreach(suite IN LISTS suites)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS test_${suite}/*.cpp)
   clvet_add_suite(${suite} ${sources})

@@ -119,7 +119,7 @@ const Test plain{
 const Test typed{{.name = "barrier_exchange",
                   .summary = "Values of every type pass between work-items across a barrier.",
                   .rules = {"barrier.combined-flags", "barrier.local-visibility", "barrier.global-visibility"}},
-                 choices<Hazard>({{"", Hazard::read_write}}) * choices<Fence>({{"", {true, true}}}) * every_type(),
+                 choices<Hazard>({{"", Hazard::write_read}}) * choices<Fence>({{"", {true, true}}}) * every_type(),
                  write_kernel,
                  run};
 

@@ -48,5 +48,47 @@ const Test shared_dealt{
     write_kernel,
     run_even};
 
+const std::vector<size_t> uneven_rows{1, 700, 1, 1, 33, 1024, 2};
+
+Axis<Slicing> schedules(Slicing slicing) {
+  const auto with = [&](Schedule schedule) {
+    slicing.schedule = schedule;
+    return slicing;
+  };
+  return choices<Slicing>(
+      {{"event_driven", with(Schedule::stairway)},
+       {"driver_controlled", with(Schedule::dealt), {}, Tier::standard},
+       {"out_of_order", with(Schedule::out_of_order), {Feature::out_of_order}, Tier::standard}});
+}
+
+const Test shapes{
+    {.name = "pipeline_slices",
+     .summary = "Slices may be uneven, single elements or rows of a 2-D range, mapped, or built as OpenCL C 1.2.",
+     .rules = {"subbuffer.disjoint-concurrent", "queue.wait-list", "map.contents", "ndrange.offset"}},
+    (variants({{"uneven"}}) * schedules({.rows = uneven_rows}) +
+     variants({{"2d"}}) * schedules({.rows = {4, 1, 9, 4}, .width = 37}) +
+     variants({{"mapped"}}) * schedules({.rows = uneven_rows, .mapped = true}) +
+     variants({{"c_1_2", {Feature::opencl_1_2}, Tier::standard, {"-cl-std=CL1.2"}}}) *
+         schedules({.rows = uneven_rows})) *
+        choices<Type>({{"uchar_x3", type_named("uchar3")}, {"float_x4", type_named("float4"), {}, Tier::standard}}),
+    write_kernel,
+    run_sliced};
+
+/// 2 MB a slice, which is long enough to see.
+const Slicing large{.rows = std::vector<size_t>(slice_count, size_t{1} << 15), .measured = true};
+
+const Test overlap{
+    {.name = "pipeline_overlap",
+     .summary = "Large slices give the right result, and the notes say how much they really overlapped.",
+     .rules = {"queue.cross-queue-event", "subbuffer.disjoint-concurrent"},
+     .tier = Tier::standard},
+    choices<Schedule>({{"event_driven", Schedule::stairway}, {"driver_controlled", Schedule::dealt}}),
+    [](KernelSource& out) { write_slice_kernel(out, type_named("uint16")); },
+    [](Fixture& fx, Schedule schedule) {
+      Slicing slicing = large;
+      slicing.schedule = schedule;
+      run_sliced(fx, slicing, type_named("uint16"));
+    }};
+
 }  // namespace
 }  // namespace clvet

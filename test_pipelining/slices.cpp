@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "test_pipelining/overlap.hpp"
+
 namespace clvet {
 namespace {
 
@@ -43,11 +45,34 @@ struct StageQueues {
   Queue upload, compute, download;
 };
 
-std::vector<Queue> make_queues(const Fixture& fx, Schedule schedule) {
-  if (schedule == Schedule::out_of_order) return {fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))};
-  std::vector<Queue> queues(schedule == Schedule::stairway ? 3 : dealt_queues);
-  for (Queue& queue : queues) queue = fx.new_queue();
+std::vector<Queue> make_queues(const Fixture& fx, const Slicing& slicing) {
+  if (slicing.schedule == Schedule::out_of_order)
+    return {fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))};
+  std::vector<Queue> queues(slicing.schedule == Schedule::stairway ? 3 : dealt_queues);
+  for (Queue& queue : queues)
+    queue = slicing.measured ? fx.new_queue(NAMED(CL_QUEUE_PROFILING_ENABLE)) : fx.new_queue();
   return queues;
+}
+
+/// A copy of `host` in memory that the driver has allocated for transfers.
+HostView pinned(const Fixture& fx, const HostView& host) {
+  const Buffer storage{
+      fx.calls().create(api::clCreateBuffer, fx.context(), NAMED(CL_MEM_ALLOC_HOST_PTR), host.bytes(), nullptr),
+      host.type, host.count};
+  HostView view = fx.map({fx.queue()}, storage, NAMED(CL_MAP_READ | CL_MAP_WRITE), 0, host.count, true).view;
+  fx.calls().on_release([&calls = fx.calls(), queue = fx.queue(), storage, view] {
+    calls.call(api::clEnqueueUnmapMemObject, queue, storage.memory, view.address, 0, nullptr, nullptr);
+    calls.call(api::clFinish, queue);
+  });
+  fx.host_copy(view, host);
+  return view;
+}
+
+/// Fills a buffer through a mapping. Only the unmap waits for `on.after`.
+Event upload_by_map(const Fixture& fx, const On& on, const Buffer& to, const HostView& from) {
+  const HostView view = fx.map({fx.queue()}, to, NAMED(CL_MAP_WRITE), 0, to.count, true).view;
+  fx.host_copy(view, from);
+  return fx.unmap(on, to, view);
 }
 
 StageQueues queues_for(const std::vector<Queue>& queues, Schedule schedule, size_t slice) {
@@ -73,16 +98,18 @@ void run_sliced(Fixture& fx, const Slicing& slicing, Type type) {
   const size_t alignment = fx.device().sub_buffer_alignment_bytes;
   const std::vector<Slice> slices = lay_out(slicing, std::lcm(alignment, type.size()) / type.size());
   const HostArray data = fx.random(type, slices.back().host_first + slices.back().count);
-  const HostView from = fx.staged(data);
-  const HostView to = fx.landing(type, data.size());
+  const auto for_transfer = [&](const HostView& host) { return slicing.measured ? pinned(fx, host) : host; };
+  const HostView from = for_transfer(fx.staged(data));
+  const HostView to = for_transfer(fx.landing(type, data.size()));
   const Buffer all_in = fx.poisoned(type, slices.back().device_first + slices.back().count);
   const Buffer all_out = fx.poisoned(type, all_in.count);
   const Kernel kernel = fx.kernel("transform");
-  const std::vector<Queue> queues = make_queues(fx, slicing.schedule);
+  const std::vector<Queue> queues = make_queues(fx, slicing);
 
   // While the uploads are held, a kernel or download that does not wait finds only poison.
   const Event start = fx.user_event();
-  Events downloads;
+  std::vector<SliceEvents> events;
+  std::vector<std::function<void()>> collections;
   for (const Slice& slice : slices) {
     const auto part_of = [&](const Buffer& all) {
       return slicing.shared_buffer ? all : fx.sub_buffer(all, slice.device_first, slice.count);
@@ -92,19 +119,35 @@ void run_sliced(Fixture& fx, const Slicing& slicing, Type type) {
     const size_t first = slicing.shared_buffer ? slice.device_first : 0;
     const Range range = slicing.width == 1 ? Range{{slice.rows}, {}, {slice.first_row}}
                                            : Range{{slicing.width, slice.rows}, {}, {0, slice.first_row}};
-    const StageQueues on = queues_for(queues, slicing.schedule, downloads.size());
+    const StageQueues on = queues_for(queues, slicing.schedule, events.size());
     const auto after = [&](const Event& event) {
       return slicing.schedule == Schedule::dealt ? Events{} : Events{event};
     };
 
-    const Event uploaded = fx.write({on.upload, {start}}, in, from.slice(slice.host_first, slice.count), first);
+    const HostView source = from.slice(slice.host_first, slice.count);
+    const HostView target = to.slice(slice.host_first, slice.count);
+
+    const Event uploaded = slicing.mapped ? upload_by_map(fx, {on.upload, {start}}, in, source)
+                                          : fx.write({on.upload, {start}}, in, source, first);
     const Event computed =
         fx.launch(On{on.compute, after(uploaded)}, kernel, range, in, out, slice.host_first, first);
-    downloads.push_back(
-        fx.read({on.download, after(computed)}, out, to.slice(slice.host_first, slice.count), first));
+    if (!slicing.mapped) {
+      events.push_back({uploaded, computed, fx.read({on.download, after(computed)}, out, target, first)});
+      continue;
+    }
+    const Mapping mapping = fx.map({on.download, after(computed)}, out, NAMED(CL_MAP_READ), 0, out.count);
+    events.push_back({uploaded, computed, mapping.event});
+    collections.emplace_back([&fx, mapping, target, out] {
+      fx.host_copy(target, mapping.view);
+      fx.unmap({fx.queue()}, out, mapping.view);
+    });
   }
-  fx.release(start, queues);
+  fx.release({start}, queues);
+  Events downloads;
+  for (const SliceEvents& slice : events) downloads.push_back(slice.back());
   fx.wait(downloads);
+  for (const auto& collect : collections) collect();
+  if (slicing.measured) note_overlap(fx, events);
 
   const HostArray expected = transformed(data);
   fx.expect_equal("downloaded slices", to, expected);

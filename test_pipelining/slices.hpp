@@ -25,6 +25,10 @@ struct Slicing {
   size_t width = 1;
   /// Regions of one buffer in place of a sub-buffer for each slice.
   bool shared_buffer = false;
+  /// The host maps each slice's sub-buffers in place of writing and reading them.
+  bool mapped = false;
+  /// Transfers use pinned host memory, as programs that want overlap do, and the overlap is measured.
+  bool measured = false;
 };
 
 void write_slice_kernel(KernelSource& out, Type type);

@@ -5,8 +5,6 @@
 namespace clvet {
 namespace {
 
-using Check = void (*)(Fixture&);
-
 void check_sizes(Fixture& fx) {
   for (const auto& [packet_bytes, capacity] : {std::pair{1, 1}, {13, 7}, {4, 70001}, {1024, 64}}) {
     const Memory pipe = fx.new_pipe(packet_bytes, capacity);
@@ -58,12 +56,12 @@ const Test info{
      .summary = "A pipe answers queries about itself, and refuses bad ones.",
      .rules = {"pipe.info-sizes", "pipe.info-properties", "pipe.mem-object-info", "pipe.info-bad-value"},
      .needs = {Feature::pipes}},
-    choices<Check>({{"sizes", check_sizes},
-                    {"properties", check_properties, {Feature::opencl_3_0}},
-                    {"memory_object", check_memory_object},
-                    {"bad_values", check_bad_values}}),
+    checks({{"sizes", check_sizes},
+            {"properties", check_properties, {Feature::opencl_3_0}},
+            {"memory_object", check_memory_object},
+            {"bad_values", check_bad_values}}),
     no_kernel,
-    [](Fixture& fx, Check check) { check(fx); }};
+    run_check};
 
 const Test not_a_pipe{{.name = "pipe_info_of_other",
                        .summary = "clGetPipeInfo refuses what is not a pipe.",

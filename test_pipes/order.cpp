@@ -142,7 +142,7 @@ void run_chain(Fixture& fx, Queues kind) {
     last = fx.launch(on, fx.kernel("relay"), {{1}}, from, pipe, count, stage);
     for (uint32_t& value : values) value = value * 3 + stage;
   }
-  fx.release(gate, queues);
+  fx.release({gate}, queues);
   fx.wait({last});
   fx.expect_equal("packets", drain(fx, pipe, word(), count), values);
 }

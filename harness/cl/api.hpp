@@ -63,6 +63,7 @@ CLVET_ENTRY_POINT(clEnqueueWriteBuffer, 1, 0);
 CLVET_ENTRY_POINT(clFinish, 1, 0);
 CLVET_ENTRY_POINT(clFlush, 1, 0);
 CLVET_ENTRY_POINT(clGetCommandQueueInfo, 1, 0);
+CLVET_ENTRY_POINT(clGetDeviceIDs, 1, 0);
 CLVET_ENTRY_POINT(clGetDeviceInfo, 1, 0);
 CLVET_ENTRY_POINT(clGetEventInfo, 1, 0);
 CLVET_ENTRY_POINT(clGetEventProfilingInfo, 1, 0);

@@ -75,27 +75,44 @@ void Calls::set_user_event(const Event& event, const Traced<cl_int>& status) {
   call(api::clSetUserEventStatus, event, status);
 }
 
-bool Calls::flush_behind(const Event& gate, const std::vector<Queue>& queues) {
-  journal_.write(concat("int ", gate.text, "_is_shut = flush_behind(", gate.text, ", ", queues.size(), ", ",
-                        array("cl_command_queue", queues).text, ");"));
+void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
+                          const std::function<void()>& while_held) {
+  if (gates.empty()) {
+    for (const Queue& queue : queues) call(api::clFlush, queue);
+    return;
+  }
+  journal_.write(concat("flush_behind(", gates.size(), ", ", array("cl_event", gates).text, ", ", queues.size(),
+                        ", ", array("cl_command_queue", queues).text, ");"));
   std::promise<void> flushed;
-  std::future<bool> opened = std::async(std::launch::async, [&gate, done = flushed.get_future()] {
-    return done.wait_for(flush_patience) == std::future_status::timeout &&
-           api::clSetUserEventStatus.function(gate.value, CL_COMPLETE) == CL_SUCCESS;
+  std::future<bool> forced_open = std::async(std::launch::async, [&gates, done = flushed.get_future()] {
+    if (done.wait_for(flush_patience) == std::future_status::ready) return false;
+    for (const Event& gate : gates) api::clSetUserEventStatus.function(gate.value, CL_COMPLETE);
+    return true;
   });
   cl_int code = CL_SUCCESS;
   for (const Queue& queue : queues) code = std::min(code, api::clFlush.function(queue.value));
   flushed.set_value();
-  const bool is_shut = owner_of(gate.value).is_unset_user_event = !opened.get();
+  const bool are_held = !forced_open.get();
   check(api::clFlush.name, code);
-  if (is_shut) std::this_thread::sleep_for(moment_to_run_early);
-  return is_shut;
+
+  for (const Event& gate : gates) {
+    if (are_held) std::this_thread::sleep_for(moment_to_run_early);
+    if (are_held && while_held && &gate == gates.data()) while_held();
+    journal_.write(concat("open_gate(", gate.text, ");"));
+    owner_of(gate.value).is_unset_user_event = false;
+    if (are_held)
+      check(api::clSetUserEventStatus.name, api::clSetUserEventStatus.function(gate.value, CL_COMPLETE));
+  }
 }
 
-void Calls::open_gate(const Event& gate) {
-  journal_.write(concat("if (", gate.text, "_is_shut)"));
-  if (owner_of(gate.value).is_unset_user_event) return set_user_event(gate, NAMED(CL_COMPLETE));
-  journal_.write(concat("CHECK(clSetUserEventStatus(", gate.text, ", CL_COMPLETE));"));
+void Calls::complete_soon(const Event& gate) {
+  journal_.write(concat("complete_soon(", gate.text, ");"));
+  owner_of(gate.value).is_unset_user_event = false;
+  const auto completed = std::async(std::launch::async, [event = gate.value] {
+                           std::this_thread::sleep_for(3 * moment_to_run_early);
+                           return api::clSetUserEventStatus.function(event, CL_COMPLETE);
+                         }).share();
+  on_release([completed] { check(api::clSetUserEventStatus.name, completed.get()); });
 }
 
 Queue Calls::create_queue(const Context& context, const DeviceId& device,
@@ -135,7 +152,11 @@ void Calls::drain(const Guard& guard) {
     if (raw == nullptr) continue;
     if (object.is_host_queue) queues.emplace_back(static_cast<cl_command_queue>(raw), object.name);
     if (object.is_unset_user_event) {
-      guard([&] { set_user_event({static_cast<cl_event>(raw), object.name}, NAMED(CL_COMPLETE)); });
+      // A callback may have set it already, and the refusal is then no failure.
+      object.is_unset_user_event = false;
+      guard([&] {
+        attempt(api::clSetUserEventStatus, Event(static_cast<cl_event>(raw), object.name), NAMED(CL_COMPLETE));
+      });
     }
   }
   // One queue may wait for an event of another, so all are flushed before any is waited for.

@@ -179,12 +179,14 @@ class Calls {
 
   Event create_user_event(const Context& context);
   void set_user_event(const Event& event, const Traced<cl_int>& status);
-  /// Flushes queues whose commands wait for `gate`, a user event, and gives them a moment in which to run too
-  /// early. Nothing forbids clFlush to wait for the commands, so if it does, another thread opens the gate.
-  /// Returns whether the gate is still shut.
-  bool flush_behind(const Event& gate, const std::vector<Queue>& queues);
-  /// Ends what flush_behind() began.
-  void open_gate(const Event& gate);
+  /// See Workbench::release(). Nothing forbids clFlush to wait for the commands, so if it does, another thread
+  /// opens the gates.
+  void release_gates(const Events& gates, const std::vector<Queue>& queues,
+                     const std::function<void()>& while_held);
+  /// Another thread completes the user event after a moment, by when this one can be blocked in a call.
+  void complete_soon(const Event& gate);
+  /// After a command is terminated, nothing is promised about its queue, so that is no longer drained.
+  void give_up_on(const Queue& queue) { owner_of(queue.value).is_host_queue = false; }
   /// A host queue, through the entry point that the device's version calls for.
   Queue create_queue(const Context& context, const DeviceId& device,
                      const Traced<cl_command_queue_properties>& properties);
@@ -270,6 +272,17 @@ class Calls {
   Journal& journal_;
   std::vector<std::unique_ptr<uint8_t, FreeAligned>> allocations_;
   std::list<Object> objects_;
+};
+
+namespace detail {
+struct NoJournal {
+  Journal discarded{[](std::string_view) {}};
+};
+}  // namespace detail
+
+/// Calls that no journal records: those of a callback or another thread, and questions asked in passing.
+struct SideCalls : private detail::NoJournal, Calls {
+  explicit SideCalls(Version version) : Calls(version, discarded) {}
 };
 
 }  // namespace clvet

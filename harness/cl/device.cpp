@@ -53,8 +53,7 @@ class Questions {
   }
 
   Traced<cl_device_id> device_;
-  Journal journal_{[](std::string_view) {}};
-  Calls calls_{Version{}, journal_};
+  SideCalls calls_{Version{}};
 };
 
 Features claimed_features(const Device& device, Questions& ask) {
@@ -113,6 +112,10 @@ Features claimed_features(const Device& device, Questions& ask) {
 
 }  // namespace
 
+std::string name_in(const cl_name_version& entry) {
+  return {std::begin(entry.name), std::find(std::begin(entry.name), std::end(entry.name), '\0')};
+}
+
 Device Device::query(cl_device_id id) {
   Device device{.id = id};
   Questions ask(id);
@@ -133,8 +136,7 @@ Device Device::query(cl_device_id id) {
   }
   if (device.version.major >= 3) {
     for (const cl_name_version& entry : ask.list<cl_name_version>(NAMED(CL_DEVICE_OPENCL_C_FEATURES))) {
-      const char* const end = std::find(std::begin(entry.name), std::end(entry.name), '\0');
-      if (end != std::begin(entry.name)) device.language_features.emplace(std::begin(entry.name), end);
+      if (!name_in(entry).empty()) device.language_features.insert(name_in(entry));
     }
   }
   device.features = claimed_features(device, ask);

@@ -126,7 +126,7 @@ void Fixture::expect_relation(const std::string& what, bool holds, const Shown& 
 void Fixture::expect(bool holds, const std::string& complaint) {
   ++progress_.comparisons;
   if (holds) return;
-  calls().journal().write("// Cannot be replayed: the host's own logic decides this check.");
+  cannot_be_replayed("the host's own logic decides the check that failed");
   throw Mismatch(complaint);
 }
 

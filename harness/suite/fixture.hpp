@@ -7,6 +7,7 @@
 #include <string>
 
 #include "harness/data/compare.hpp"
+#include "harness/suite/axes.hpp"
 #include "harness/suite/workbench.hpp"
 
 namespace clvet {
@@ -58,6 +59,10 @@ class Fixture : public Workbench {
   /// The rule that failures cite from here on.
   void checking(std::string_view rule);
   void note(const std::string& subject, const std::string& text) { progress_.notes[subject] = text; }
+  /// Tells a reproducer that the calls alone do not make up the case.
+  void cannot_be_replayed(const std::string& reason) {
+    calls().journal().write("// Cannot be replayed: " + reason + '.');
+  }
   /// `reason` starts with "needs".
   [[noreturn]] static void skip(const std::string& reason) { throw Unsupported(reason); }
 
@@ -118,5 +123,10 @@ class Fixture : public Workbench {
   Random random_;
   CaseProgress& progress_;
 };
+
+/// For a test whose cases are each a small function of their own.
+using Check = void (*)(Fixture&);
+inline Axis<Check> checks(const std::vector<Choice<Check>>& list) { return choices(list); }
+inline void run_check(Fixture& fx, Check check) { check(fx); }
 
 }  // namespace clvet

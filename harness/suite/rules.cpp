@@ -11,7 +11,8 @@ namespace {
 std::vector<Rule>& rule_table() {
   static std::vector<Rule> table = [] {
     std::vector<Rule> rules;
-    for (const auto& area : {pipe_rules(), async_copy_rules(), barrier_rules(), pipelining_rules()}) {
+    for (const auto& area :
+         {pipe_rules(), async_copy_rules(), barrier_rules(), pipelining_rules(), version_rules()}) {
       rules.insert(rules.end(), area.begin(), area.end());
     }
     return rules;

@@ -27,10 +27,10 @@ Workbench::Workbench(CaseState& state, Context context, DeviceId device, Program
       prefix_(std::move(prefix)),
       queue_(new_queue()) {}
 
-Workbench Workbench::new_context(const std::vector<DeviceId>& devices) const {
+Workbench Workbench::new_context(const std::vector<DeviceId>& devices, bool with_program) const {
   const Context context = calls().create(api::clCreateContext, nullptr, devices.size(),
                                          calls().array("cl_device_id", devices), nullptr, nullptr);
-  const Program program = state_->source.empty()
+  const Program program = state_->source.empty() || !with_program
                               ? Program()
                               : build_program(calls(), context, devices.at(0), source(), state_->options);
   return {*state_, context, devices.at(0), program, ""};
@@ -119,71 +119,6 @@ HostView Workbench::download(const Buffer& buffer) const {
   calls().call(api::clEnqueueReadBuffer, buffer.home, buffer.memory, NAMED(CL_TRUE), 0, size, view.address, 0,
                nullptr, nullptr);
   return view;
-}
-
-void Workbench::set_args(const Kernel& kernel, const std::vector<KernelArg>& args) const {
-  for (size_t index = 0; index < args.size(); ++index) {
-    const KernelArg& arg = args[index];
-    if (arg.memory) {
-      const std::string address = arg.memory->value == nullptr ? "&(cl_mem){NULL}" : '&' + arg.memory->text;
-      calls().call(api::clSetKernelArg, kernel, index, NAMED(sizeof(cl_mem)), Traced(&arg.memory->value, address));
-    } else if (arg.local) {
-      calls().call(api::clSetKernelArg, kernel, index, arg.local->bytes, nullptr);
-    } else {
-      calls().call(api::clSetKernelArg, kernel, index, NAMED(sizeof(cl_uint)),
-                   Traced(&arg.number, "&(cl_uint){" + std::to_string(arg.number) + '}'));
-    }
-  }
-}
-
-Workbench::RangeArgs Workbench::range_args(const Range& range) const {
-  const bool shifted =
-      std::any_of(range.offset.begin(), range.offset.end(), [](size_t offset) { return offset != 0; });
-  if (shifted && !device().has(Feature::opencl_1_1)) throw Unsupported("needs OpenCL 1.1 for global offsets");
-  return {calls().sizes(device().has(Feature::opencl_1_1) ? range.offset : Extent{}), calls().sizes(range.global),
-          calls().sizes(range.local)};
-}
-
-Event Workbench::enqueue_kernel(const On& on, const Kernel& kernel, const Range& range) const {
-  const RangeArgs shape = range_args(range);
-  return calls().enqueue(api::clEnqueueNDRangeKernel, on.after, on.queue, kernel, range.global.size(), shape.offset,
-                         shape.global, shape.local);
-}
-
-ReturnCode Workbench::attempt_launch(const Kernel& kernel, const Range& range) const {
-  const RangeArgs shape = range_args(range);
-  return calls().attempt(api::clEnqueueNDRangeKernel, queue_, kernel, range.global.size(), shape.offset,
-                         shape.global, shape.local, 0, nullptr, nullptr);
-}
-
-Event Workbench::write(const On& on, const Buffer& to, const HostView& from, size_t first) const {
-  return calls().enqueue(api::clEnqueueWriteBuffer, on.after, on.queue, to.memory, NAMED(CL_FALSE),
-                         first * to.type.size(), from.bytes(), from.address);
-}
-
-Event Workbench::read(const On& on, const Buffer& from, const HostView& to, size_t first) const {
-  return calls().enqueue(api::clEnqueueReadBuffer, on.after, on.queue, from.memory, NAMED(CL_FALSE),
-                         first * from.type.size(), to.bytes(), to.address);
-}
-
-ReturnCode Workbench::attempt_map(const Memory& memory, const Traced<cl_map_flags>& flags, size_t offset,
-                                  size_t bytes, const Events& after) const {
-  const auto [mapped, code] =
-      calls().attempt_make(api::clEnqueueMapBuffer, queue_, memory, NAMED(CL_TRUE), flags, offset, bytes,
-                           after.size(), calls().array("cl_event", after), nullptr);
-  if (code.value == CL_SUCCESS)
-    calls().attempt(api::clEnqueueUnmapMemObject, queue_, memory, mapped, 0, nullptr, nullptr);
-  return code;
-}
-
-void Workbench::wait(const Events& events) const {
-  calls().call(api::clWaitForEvents, events.size(), calls().array("cl_event", events));
-}
-
-void Workbench::release(const Event& gate, const std::vector<Queue>& queues,
-                        const std::function<void()>& while_held) const {
-  if (calls().flush_behind(gate, queues) && while_held) while_held();
-  calls().open_gate(gate);
 }
 
 }  // namespace clvet

@@ -65,6 +65,11 @@ struct On {
   Events after{};
 };
 
+struct Mapping {
+  HostView view;
+  Event event;
+};
+
 struct Input {
   Buffer buffer;
   HostArray contents;
@@ -98,11 +103,13 @@ class Workbench {
   }
 
   /// Another workbench, on the first of `devices`, in a context of their own. It builds the case's source again.
-  Workbench new_context(const std::vector<DeviceId>& devices) const;
+  Workbench new_context(const std::vector<DeviceId>& devices, bool with_program = true) const;
   /// The same context and program on another of its devices.
   Workbench on_device(const DeviceId& device) const;
   Queue new_queue(const Traced<cl_command_queue_properties>& properties = 0) const;
 
+  /// The case's source alone, in which `$name` is `name`.
+  Traced<const char*> source() const { return {state_->source.c_str(), "source"}; }
   /// Builds the case's source alone with further options.
   BuildAttempt attempt_build(const std::string& options) const;
   /// The kernel that the source calls `$name`.
@@ -150,6 +157,14 @@ class Workbench {
   Event write(const On& on, const Buffer& to, const HostView& from, size_t first = 0) const;
   Event read(const On& on, const Buffer& from, const HostView& to, size_t first = 0) const;
 
+  Event copy(const On& on, const Buffer& from, size_t from_first, const Buffer& to, size_t to_first,
+             size_t count) const;
+  Mapping map(const On& on, const Buffer& buffer, const Traced<cl_map_flags>& flags, size_t first, size_t count,
+              bool blocking = false) const;
+  Event unmap(const On& on, const Buffer& buffer, const HostView& view) const;
+  /// Before OpenCL 1.2 these use the older calls, which order no less.
+  Event marker(const On& on) const;
+  Event barrier(const On& on) const;
   /// A blocking map that may fail. If it does not, it is undone at once.
   ReturnCode attempt_map(const Memory& memory, const Traced<cl_map_flags>& flags, size_t offset, size_t bytes,
                          const Events& after = {}) const;
@@ -159,9 +174,11 @@ class Workbench {
   void flush(const Queue& queue) const { calls().call(api::clFlush, queue); }
   void finish(const Queue& queue) const { calls().call(api::clFinish, queue); }
   void wait(const Events& events) const;
-  /// Forces an ordering: flushes commands that a user event holds back, gives them a moment in which to run too
-  /// early, then completes the event. `while_held` may look at them, but must not need any of them to finish.
-  void release(const Event& gate, const std::vector<Queue>& queues,
+  Traced<cl_int> status_of(const Event& event) const;
+  Traced<cl_ulong> time_of(const Event& event, const Traced<cl_profiling_info>& moment) const;
+  /// Forces an ordering: flushes commands that user events hold back, then completes those one by one, each after a
+  /// moment in which others can run too early. `while_held` may look at commands, but must not need any to finish.
+  void release(const Events& gates, const std::vector<Queue>& queues,
                const std::function<void()>& while_held = {}) const;
 
  protected:
@@ -173,7 +190,6 @@ class Workbench {
   };
   RangeArgs range_args(const Range& range) const;
   Buffer make_buffer(const HostArray& contents, size_t guard_bytes) const;
-  Traced<const char*> source() const { return {state_->source.c_str(), "source"}; }
 
   CaseState* state_;
   Context context_;

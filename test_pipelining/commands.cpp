@@ -1,0 +1,94 @@
+#include "test_pipelining/commands.hpp"
+
+namespace clvet {
+namespace {
+
+constexpr size_t words = 256;
+constexpr size_t bytes = words * sizeof(cl_uint);
+
+Memory any_buffer(Fixture& fx) { return fx.poisoned_words(words).memory; }
+
+template <class Function, class... Args>
+ReturnCode attempt(Fixture& fx, const EntryPoint<Function>& entry, const WaitArguments& wait, const Args&... args) {
+  return fx.calls().attempt(entry, args..., wait.count, wait.list, wait.event);
+}
+
+ReturnCode kernel(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  const Kernel stage = stage_kernel(fx, 0);
+  fx.set_args(stage, {any_buffer(fx), any_buffer(fx), 0});
+  return attempt(fx, api::clEnqueueNDRangeKernel, wait, queue, stage, 1, nullptr, fx.calls().sizes({words}),
+                 nullptr);
+}
+
+ReturnCode write(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueWriteBuffer, wait, queue, any_buffer(fx), NAMED(CL_FALSE), 0, bytes,
+                 fx.calls().host_memory(bytes));
+}
+
+ReturnCode read_back(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueReadBuffer, wait, queue, any_buffer(fx), NAMED(CL_FALSE), 0, bytes,
+                 fx.calls().host_memory(bytes));
+}
+
+ReturnCode copy(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueCopyBuffer, wait, queue, any_buffer(fx), any_buffer(fx), 0, 0, bytes);
+}
+
+ReturnCode fill(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueFillBuffer, wait, queue, any_buffer(fx), fx.calls().host_memory(4), 4, 0, bytes);
+}
+
+ReturnCode migrate(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueMigrateMemObjects, wait, queue, 1,
+                 fx.calls().array<cl_mem>("cl_mem", {any_buffer(fx)}), 0);
+}
+
+ReturnCode marker(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueMarkerWithWaitList, wait, queue);
+}
+
+ReturnCode barrier(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueBarrierWithWaitList, wait, queue);
+}
+
+ReturnCode map(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  const Memory buffer = any_buffer(fx);
+  const auto [mapped, code] =
+      fx.calls().attempt_make(api::clEnqueueMapBuffer, queue, buffer, NAMED(CL_FALSE), NAMED(CL_MAP_READ), 0, bytes,
+                              wait.count, wait.list, wait.event);
+  if (code.value == CL_SUCCESS)
+    fx.calls().call(api::clEnqueueUnmapMemObject, queue, buffer, mapped, 0, nullptr, nullptr);
+  return code;
+}
+
+ReturnCode unmap(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  const Buffer buffer = fx.poisoned_words(words);
+  const HostView mapped = fx.map({fx.new_queue()}, buffer, NAMED(CL_MAP_WRITE), 0, words, true).view;
+  ReturnCode code = attempt(fx, api::clEnqueueUnmapMemObject, wait, queue, buffer.memory, mapped.address);
+  if (code.value != CL_SUCCESS) fx.unmap({queue}, buffer, mapped);
+  return code;
+}
+
+}  // namespace
+
+Event CommandType::enqueue(Fixture& fx, const On& on) const {
+  const Traced<cl_event*> event = fx.calls().variable<cl_event>("event");
+  fx.expect_success(attempt(fx, on.queue, {on.after.size(), fx.calls().array("cl_event", on.after), event}));
+  return fx.calls().adopt(read(event));
+}
+
+Axis<CommandType> command_types() {
+  const Features newer{Feature::opencl_1_2};
+  return choices<CommandType>({{"kernel", {NAMED(CL_COMMAND_NDRANGE_KERNEL), kernel}},
+                               {"write", {NAMED(CL_COMMAND_WRITE_BUFFER), write}, {}, Tier::standard},
+                               {"read", {NAMED(CL_COMMAND_READ_BUFFER), read_back}},
+                               {"copy", {NAMED(CL_COMMAND_COPY_BUFFER), copy}, {}, Tier::standard},
+                               {"map", {NAMED(CL_COMMAND_MAP_BUFFER), map}, {}, Tier::standard},
+                               {"unmap", {NAMED(CL_COMMAND_UNMAP_MEM_OBJECT), unmap}, {}, Tier::standard},
+                               {"fill", {NAMED(CL_COMMAND_FILL_BUFFER), fill}, newer, Tier::standard},
+                               {"migrate", {NAMED(CL_COMMAND_MIGRATE_MEM_OBJECTS), migrate}, newer, Tier::standard},
+                               {"marker", {NAMED(CL_COMMAND_MARKER), marker}, newer},
+                               {"barrier", {NAMED(CL_COMMAND_BARRIER), barrier}, newer, Tier::standard}});
+}
+
+}  // namespace clvet

@@ -1,0 +1,198 @@
+// Events and user events: what they report, and how they refuse misuse.
+
+#include "test_pipelining/commands.hpp"
+
+namespace clvet {
+namespace {
+
+Workbench other_context(Fixture& fx) { return fx.new_context({fx.device_id()}, false); }
+
+const Test info{
+    {.name = "event_info",
+     .summary = "Each command's event knows its queue, context and type.",
+     .rules = {"event.info"}},
+    command_types(),
+    write_stages,
+    [](Fixture& fx, const CommandType& command) {
+      const Event event = command.enqueue(fx, {fx.queue()});
+      fx.expect_info<cl_command_type>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_TYPE), command.type);
+      fx.expect_info<cl_command_queue>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_QUEUE), fx.queue());
+      fx.expect_info<cl_context>(api::clGetEventInfo, event, NAMED(CL_EVENT_CONTEXT), fx.context());
+    }};
+
+void watch_status(Fixture& fx, const CommandType& command) {
+  const Event gate = fx.user_event();
+  const Event event = command.enqueue(fx, {fx.queue(), {gate}});
+  Traced<cl_int> last = NAMED(CL_QUEUED);
+  const auto look = [&](const Traced<cl_int>& least) {
+    const Traced<cl_int> status = fx.status_of(event);
+    fx.expect_at_least("the status", status, least);
+    fx.expect_at_most("the status, which must not go back,", status, std::exchange(last, status));
+  };
+  look(NAMED(CL_SUBMITTED));
+  fx.release({gate}, {fx.queue()}, [&] { look(NAMED(CL_SUBMITTED)); });
+  for (int i = 0; i < 5; ++i) look(NAMED(CL_COMPLETE));
+  fx.wait({event});
+  fx.expect_value("the status after the wait", fx.status_of(event), NAMED(CL_COMPLETE));
+}
+
+const Test statuses{{.name = "event_status",
+                     .summary = "A held command is not running, and its status only moves towards completion.",
+                     .rules = {"event.status-order", "event.user-gates", "event.wait"}},
+                    command_types(),
+                    write_stages,
+                    watch_status};
+
+void pass_bad_lists(Fixture& fx, const CommandType& command) {
+  Calls& calls = fx.calls();
+  const Event good = fx.marker({fx.queue()});
+  const Workbench other = other_context(fx);
+  const Event foreign = other.marker({other.queue()});
+  fx.wait({foreign});
+  const auto expect_refusal = [&](const char* label, size_t count, const Events& list, const Traced<cl_int>& code) {
+    fx.subcase(label, [&] {
+      const Traced<cl_event*> event = calls.variable<cl_event>("event");
+      const ReturnCode actual = command.attempt(fx, fx.queue(), {count, calls.array("cl_event", list), event});
+      const Event made = calls.adopt(read(event));
+      fx.expect_code(actual, {code});
+      fx.expect_value("the event of a refused command", made, nullptr);
+    });
+  };
+  expect_refusal("a count without a list", 1, {}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
+  expect_refusal("a list without a count", 0, {good}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
+  expect_refusal("NULL in the list", 2, {good, nullptr}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
+  expect_refusal("another context's event", 2, {good, foreign}, NAMED(CL_INVALID_CONTEXT));
+  command.enqueue(fx, {fx.queue(), {good, good}});
+}
+
+const Test bad_lists{{.name = "queue_bad_wait_list",
+                      .summary = "Each command refuses a malformed wait list.",
+                      .rules = {"queue.wait-list-errors"}},
+                     command_types(),
+                     write_stages,
+                     pass_bad_lists};
+
+void expect_wait(Fixture& fx, size_t count, const Events& list, const Traced<cl_int>& code) {
+  fx.expect_code(fx.calls().attempt(api::clWaitForEvents, count, fx.calls().array("cl_event", list)), {code});
+}
+
+const Test bad_waits{
+    {.name = "event_wait_errors",
+     .summary = "clWaitForEvents refuses a malformed list.",
+     .rules = {"event.wait-errors"}},
+    checks(
+        {{"no_count", [](Fixture& fx) { expect_wait(fx, 0, {fx.marker({fx.queue()})}, NAMED(CL_INVALID_VALUE)); }},
+         {"no_list", [](Fixture& fx) { expect_wait(fx, 1, {}, NAMED(CL_INVALID_VALUE)); }},
+         {"null_event",
+          [](Fixture& fx) {
+            expect_wait(fx, 2, {fx.marker({fx.queue()}), nullptr}, NAMED(CL_INVALID_EVENT));
+          }},
+         {"two_contexts",
+          [](Fixture& fx) {
+            const Workbench other = other_context(fx);
+            expect_wait(fx, 2, {fx.marker({fx.queue()}), other.marker({other.queue()})}, NAMED(CL_INVALID_CONTEXT));
+          }}}),
+    no_kernel,
+    run_check};
+
+const Test user_event{
+    {.name = "event_user_initial",
+     .summary = "A new user event is submitted and has no queue.",
+     .rules = {"event.user-initial"}},
+    once(),
+    no_kernel,
+    [](Fixture& fx) {
+      const Event event = fx.user_event();
+      fx.expect_value("the status", fx.status_of(event), NAMED(CL_SUBMITTED));
+      fx.expect_info<cl_command_type>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_TYPE),
+                                      NAMED(CL_COMMAND_USER));
+      fx.expect_info<cl_command_queue>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_QUEUE), nullptr);
+      fx.expect_info<cl_context>(api::clGetEventInfo, event, NAMED(CL_EVENT_CONTEXT), fx.context());
+    }};
+
+void expect_set(Fixture& fx, const Event& event, const Traced<cl_int>& status, const Traced<cl_int>& code) {
+  fx.expect_code(fx.calls().attempt(api::clSetUserEventStatus, event, status), {code});
+}
+
+const Test bad_sets{
+    {.name = "event_user_set_errors",
+     .summary = "clSetUserEventStatus refuses misuse.",
+     .rules = {"event.user-set-errors"}},
+    checks({{"positive",
+             [](Fixture& fx) { expect_set(fx, fx.user_event(), NAMED(CL_RUNNING), NAMED(CL_INVALID_VALUE)); }},
+            {"twice",
+             [](Fixture& fx) {
+               const Event event = fx.user_event();
+               fx.complete(event);
+               expect_set(fx, event, NAMED(CL_COMPLETE), NAMED(CL_INVALID_OPERATION));
+             }},
+            {"command",
+             [](Fixture& fx) {
+               const Event gate = fx.user_event();
+               expect_set(fx,
+                          fx.read({fx.queue(), {gate}}, fx.poisoned_words(1), fx.landing(type_named("uint"), 1)),
+                          NAMED(CL_COMPLETE), NAMED(CL_INVALID_EVENT));
+             }}}),
+    no_kernel,
+    run_check};
+
+/// A read behind a user event that then fails, in a context that is thrown away.
+struct Terminated {
+  Workbench bench;
+  HostView view;
+  Event gate;
+  Event read;
+};
+
+Terminated terminated_read(Fixture& fx) {
+  const Workbench bench = other_context(fx);
+  const HostView view = fx.landing(type_named("uint"), 64);
+  const Event gate = bench.user_event();
+  const Event event = bench.read({bench.queue(), {gate}}, bench.writable(fx.rng().words(64)), view);
+  fx.calls().give_up_on(bench.queue());
+  fx.calls().set_user_event(gate, -7);
+  return {bench, view, gate, event};
+}
+
+const auto failed_wait = NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+
+void expect_termination(Fixture& fx) {
+  const Terminated ended = terminated_read(fx);
+  fx.calls().attempt(api::clWaitForEvents, 1, fx.calls().array<cl_event>("cl_event", {ended.read}));
+  fx.expect_at_most("the status of the waiting command", fx.status_of(ended.read), -1);
+  fx.expect_equal("the memory it would have written", ended.view, Words(64, poison_word));
+}
+
+template <bool maps>
+void block_behind_failure(Fixture& fx) {
+  fx.checking("event.wait-on-failed");
+  const Workbench bench = other_context(fx);
+  const Memory buffer = bench.poisoned_words(4).memory;
+  const Event gate = bench.user_event();
+  fx.calls().give_up_on(bench.queue());
+  fx.calls().set_user_event(gate, -7);
+  fx.expect_code(maps ? bench.attempt_map(buffer, NAMED(CL_MAP_READ), 0, 4, {gate})
+                      : fx.calls().attempt(api::clEnqueueReadBuffer, bench.queue(), buffer, NAMED(CL_TRUE), 0, 4,
+                                           fx.calls().host_memory(4), 1,
+                                           fx.calls().array<cl_event>("cl_event", {gate}), nullptr),
+                 {failed_wait});
+}
+
+const Test failing{{.name = "event_failed",
+                    .summary = "A user event that fails terminates its waiters, and waiting for it says so.",
+                    .rules = {"event.user-negative", "event.wait-on-failed"},
+                    .tier = Tier::standard,
+                    .build = {.alone = true, .isolated = true}},
+                   checks({{"terminates_command", expect_termination},
+                           {"wait",
+                            [](Fixture& fx) {
+                              fx.checking("event.wait-on-failed");
+                              expect_wait(fx, 1, {terminated_read(fx).gate}, failed_wait);
+                            }},
+                           {"blocking_read", block_behind_failure<false>},
+                           {"blocking_map", block_behind_failure<true>}}),
+                   no_kernel,
+                   run_check};
+
+}  // namespace
+}  // namespace clvet

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <map>
+
+#include "test_pipelining/graph.hpp"
+
+namespace clvet {
+namespace {
+
+using Kind = Command::Kind;
+
+class GraphRun {
+ public:
+  GraphRun(Fixture& fx, const Graph& graph) : fx_(fx), unit_(aligned_words(fx.device())) {
+    for (const bool out_of_order : graph.queues) {
+      queues_.push_back(out_of_order ? fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+                                     : fx.new_queue());
+    }
+    for (const Command& command : graph.commands) {
+      if (command.has_target()) create(command.target);
+      if (command.has_source()) create(command.source);
+    }
+    // A driver that compiles at the first launch would be too slow to run it too early.
+    for (const Command& command : graph.commands) {
+      if (command.kind == Kind::kernel && warmed_.insert(command.key % 3).second) {
+        fx.wait({launch_stage(fx, {fx.queue()}, fx.poisoned_words(unit_), fx.poisoned_words(unit_), command.key)});
+      }
+    }
+  }
+
+  void enqueue(const Command& command) {
+    On on{queues_[command.queue]};
+    for (const size_t wait : command.waits) on.after.push_back(events_[wait]);
+    events_.push_back(command.has_target() ? use_memory(command, on) : synchronise(command, on));
+  }
+
+  void finish() {
+    open_gates();
+    for (const Queue& queue : queues_) fx_.finish(queue);
+    for (const Reading& reading : readings_) fx_.expect_equal(reading.what, reading.view, reading.expected);
+    for (const auto& [index, words] : model_)
+      fx_.expect_equal(concat("memory object ", index, " at the end"), buffers_.at(index), words);
+    if (model_.empty())
+      fx_.expect_info<cl_int>(api::clGetEventInfo, events_.back(), NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
+                              NAMED(CL_COMPLETE));
+  }
+
+ private:
+  struct Reading {
+    std::string what;
+    HostView view;
+    Words expected;
+  };
+
+  void create(size_t index) {
+    if (buffers_.contains(index)) return;
+    if (index < Graph::parent) {
+      create(Graph::parent);
+      buffers_.emplace(index, fx_.sub_buffer(buffers_.at(Graph::parent), index * unit_, unit_));
+    } else {
+      buffers_.emplace(
+          index,
+          fx_.writable(model_[index] = fx_.rng().words(unit_ * (index == Graph::parent ? Graph::parent : 1))));
+    }
+  }
+
+  std::span<uint32_t> words_of(size_t index) {
+    return index < Graph::parent ? std::span(model_.at(Graph::parent)).subspan(index * unit_, unit_)
+                                 : std::span(model_.at(index));
+  }
+
+  void open_gates() { fx_.release(std::exchange(shut_gates_, {}), queues_); }
+
+  Event synchronise(const Command& command, const On& on) {
+    if (command.kind != Kind::gate) return command.kind == Kind::marker ? fx_.marker(on) : fx_.barrier(on);
+    // The latest opens first, which leaves the early commands held for longest.
+    return *shut_gates_.insert(shut_gates_.begin(), fx_.user_event());
+  }
+
+  Event use_memory(const Command& command, const On& on) {
+    const Buffer& target = buffers_.at(command.target);
+    if (command.kind == Kind::kernel) {
+      const std::span<uint32_t> source = words_of(command.source).first(unit_);
+      const Words result = after_stage({source.begin(), source.end()}, command.key);
+      std::copy(result.begin(), result.end(), words_of(command.target).begin());
+      return launch_stage(fx_, on, buffers_.at(command.source), target, command.key, 0, unit_);
+    }
+
+    // A key of 0 covers the whole target. Others leave margins, so that what is overwritten later leaves a trace.
+    const size_t first = command.key % 16;
+    const size_t count = (command.kind == Kind::copy ? unit_ : target.count) - first - command.key % 7;
+    const std::span<uint32_t> part = words_of(command.target).subspan(first, count);
+    const bool has_1_2 = fx_.device().has(Feature::opencl_1_2);
+    switch (command.kind) {
+      case Kind::copy:
+        std::copy_n(words_of(command.source).begin(), count, part.begin());
+        return fx_.copy(on, buffers_.at(command.source), 0, target, first, count);
+      case Kind::fill:
+        std::fill(part.begin(), part.end(), command.key);
+        if (!has_1_2) return fx_.write(on, target, fx_.staged(Words(count, command.key)), first);
+        return fx_.calls().enqueue(api::clEnqueueFillBuffer, on.after, on.queue, target.memory,
+                                   fx_.staged(Words{command.key}).address, 4, first * 4, count * 4);
+      case Kind::migrate:
+        if (!has_1_2) return fx_.copy(on, target, 0, fx_.poisoned_words(1), 0, 1);
+        return fx_.calls().enqueue(api::clEnqueueMigrateMemObjects, on.after, on.queue, 1,
+                                   fx_.calls().array<cl_mem>("cl_mem", {target.memory}),
+                                   command.key % 2 == 0 ? Traced<int>(0) : NAMED(CL_MIGRATE_MEM_OBJECT_HOST));
+      default: return transfer(command, on, first, part);
+    }
+  }
+
+  Event transfer(const Command& command, const On& on, size_t first, std::span<uint32_t> part) {
+    const Buffer& target = buffers_.at(command.target);
+    const bool writes = command.writes_target();
+    if (writes) std::copy_n(fx_.rng().words(part.size()).begin(), part.size(), part.begin());
+    const Words words(part.begin(), part.end());
+    const HostView host = writes ? fx_.staged(words) : fx_.landing(target.type, part.size());
+    if (!writes)
+      readings_.push_back(
+          {concat("what command ", events_.size(), " (", name_of(command.kind), ") saw"), host, words});
+    if (command.kind == Kind::write) return fx_.write(on, target, host, first);
+    if (command.kind == Kind::read) return fx_.read(on, target, host, first);
+
+    const Mapping mapping =
+        fx_.map(on, target, writes ? NAMED(CL_MAP_WRITE) : NAMED(CL_MAP_READ), first, part.size());
+    // A map that failed to wait is done by now, and the host then uses it as early as a program would.
+    bool is_used = false;
+    const auto use = [&] {
+      fx_.wait({mapping.event});
+      if (!std::exchange(is_used, true))
+        writes ? fx_.host_copy(mapping.view, host) : fx_.host_copy(host, mapping.view);
+    };
+    fx_.release(std::exchange(shut_gates_, {}), queues_, [&] {
+      if (fx_.status_of(mapping.event).value == CL_COMPLETE) use();
+    });
+    use();
+    return fx_.unmap({on.queue}, target, mapping.view);
+  }
+
+  Fixture& fx_;
+  size_t unit_;
+  std::vector<Queue> queues_;
+  std::map<size_t, Buffer> buffers_;
+  std::map<size_t, Words> model_;
+  std::set<uint32_t> warmed_;
+  Events events_;
+  Events shut_gates_;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace
+
+void run_graph(Fixture& fx, const Graph& graph) {
+  if (!graph.is_valid()) throw std::logic_error("the graph has unordered commands that conflict");
+  GraphRun run(fx, graph);
+  for (const Command& command : graph.commands) run.enqueue(command);
+  run.finish();
+}
+
+}  // namespace clvet

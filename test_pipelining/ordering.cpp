@@ -1,0 +1,196 @@
+// Every way to make one command wait for another, for every kind of command, with the first held back.
+
+#include "test_pipelining/graph.hpp"
+
+namespace clvet {
+namespace {
+
+using Kind = Command::Kind;
+
+constexpr size_t contested = Graph::first_buffer;
+
+/// A command that uses the contested buffer.
+struct Use {
+  Kind kind;
+  bool as_source = false;
+
+  bool writes() const { return Command{kind}.writes_target() && !as_source; }
+  std::string name() const { return concat(name_of(kind), as_source ? "_from" : ""); }
+  Command command(size_t queue, const std::vector<size_t>& waits, uint32_t key) const {
+    const size_t own = contested + key;
+    return {kind, queue, as_source ? own : contested, as_source ? contested : own, waits, key};
+  }
+};
+
+/// The host takes part in a map, so a map can only come second.
+const std::vector<Use> first_uses{{Kind::kernel}, {Kind::kernel, true}, {Kind::copy}, {Kind::copy, true},
+                                  {Kind::write},  {Kind::fill},         {Kind::read}};
+
+Axis<Use> second_uses() {
+  std::vector<Use> uses = first_uses;
+  uses.insert(uses.end(), {{Kind::map_read}, {Kind::map_write}});
+  std::vector<Choice<Use>> list;
+  for (const Use& use : uses)
+    list.push_back({use.name(), use, {}, use.kind == Kind::kernel && use.as_source ? Tier::quick : Tier::standard});
+  return choices(list);
+}
+
+/// The first command is on queue 0, which may be out of order.
+struct Link {
+  bool out_of_order;
+  size_t second_queue;
+  /// Adds any commands that go between the two, and gives the second one's wait list.
+  std::vector<size_t> (*connect)(Graph&, size_t first);
+};
+
+using Waits = std::vector<size_t>;
+
+Waits by_nothing(Graph& /*graph*/, size_t /*first*/) { return {}; }
+Waits by_event(Graph& /*graph*/, size_t first) { return {first}; }
+
+void run_pairs(Fixture& fx, const Link& link, const Use& second) {
+  for (const Use& first : first_uses) {
+    if (!first.writes() && !second.writes()) continue;
+    fx.subcase("after " + first.name(), [&] {
+      Graph graph{{link.out_of_order, false, false}};
+      const size_t held = graph.add(first.command(0, {graph.add({Kind::gate})}, 1));
+      graph.add(second.command(link.second_queue, link.connect(graph, held), 2));
+      run_graph(fx, graph);
+    });
+  }
+}
+
+const Features out_of_order{Feature::out_of_order};
+
+const Test in_order{{.name = "queue_in_order",
+                     .summary = "In an in-order queue each kind of command waits for each other kind.",
+                     .rules = {"queue.in-order", "event.user-gates", "queue.finish"}},
+                    choices<Link>({{"", {false, 0, by_nothing}}}) * second_uses(),
+                    write_stages,
+                    run_pairs};
+
+const Test events{
+    {.name = "queue_wait",
+     .summary = "Each kind of command waits for an event, of another queue or of its own out-of-order one.",
+     .rules = {"queue.wait-list", "queue.cross-queue-event", "map.contents"}},
+    choices<Link>({{"across_queues", {false, 1, by_event}}, {"out_of_order", {true, 0, by_event}, out_of_order}}) *
+        second_uses(),
+    write_stages,
+    run_pairs};
+
+Waits by_marker(Graph& graph, size_t /*first*/) { return {graph.add({Kind::marker, 0})}; }
+Waits by_marker_in_third_queue(Graph& graph, size_t first) {
+  return {graph.add({.kind = Kind::marker, .queue = 2, .waits = {first}})};
+}
+
+template <Kind kind>
+Waits by_listing_in_second_queue(Graph& graph, size_t first) {
+  graph.add({.kind = kind, .queue = 1, .waits = {first}});
+  return {};
+}
+
+const Test markers{
+    {.name = "queue_marker",
+     .summary = "A marker stands for all that came before it, or for its list, even of another queue.",
+     .rules = {"queue.marker"}},
+    choices<Link>({{"in_order", {false, 1, by_marker}},
+                   {"out_of_order", {true, 0, by_marker}, out_of_order},
+                   {"relayed", {false, 1, by_marker_in_third_queue}},
+                   {"ahead_in_queue", {false, 1, by_listing_in_second_queue<Kind::marker>}}}) *
+        second_uses(),
+    write_stages,
+    run_pairs};
+
+template <bool lists_first>
+Waits by_barrier(Graph& graph, size_t first) {
+  graph.add({.kind = Kind::barrier, .waits = lists_first ? Waits{first} : Waits{}});
+  // The barrier holds every later command, not only the next.
+  graph.add({.kind = Kind::write, .target = contested + 5});
+  return {};
+}
+
+const Test barriers{
+    {.name = "queue_barrier",
+     .summary = "A queue barrier holds later commands until earlier ones, or those it lists, are done.",
+     .rules = {"queue.barrier"}},
+    choices<Link>({{"out_of_order", {true, 0, by_barrier<false>}, out_of_order},
+                   {"with_list", {true, 0, by_barrier<true>}, out_of_order},
+                   {"for_another_queue", {false, 1, by_listing_in_second_queue<Kind::barrier>}}}) *
+        second_uses(),
+    write_stages,
+    run_pairs};
+
+void run_positions(Fixture& fx, const Use& second) {
+  for (const auto& [length, position] : {std::pair<size_t, size_t>{3, 0}, {3, 1}, {3, 2}, {40, 8}, {40, 39}}) {
+    fx.subcase(
+        concat("event ", position + 1, " of ", length, " is held"), [&, length = length, position = position] {
+          Graph graph{{false, false, false}};
+          Waits waits;
+          while (waits.size() < length) {
+            const bool is_held = waits.size() == position;
+            waits.push_back(graph.add(is_held ? Use{Kind::write}.command(0, {graph.add({Kind::gate})}, 1)
+                                              : Command{.kind = Kind::read, .queue = 2, .target = contested + 5}));
+          }
+          graph.add(second.command(1, waits, 2));
+          run_graph(fx, graph);
+        });
+  }
+}
+
+const Test positions{{.name = "queue_long_wait_list",
+                      .summary = "Every event of a wait list counts, wherever it stands.",
+                      .rules = {"queue.wait-list"}},
+                     second_uses(),
+                     write_stages,
+                     run_positions};
+
+const Test ping_pong{
+    {.name = "queue_ping_pong",
+     .summary = "A long chain that goes back and forth between queues completes.",
+     .rules = {"queue.cross-queue-progress", "queue.cross-queue-event"}},
+    once(),
+    write_stages,
+    [](Fixture& fx) {
+      Graph graph{{false, false, false}, {{Kind::gate}}};
+      for (uint32_t step = 0; step < 60; ++step) {
+        graph.add({Kind::kernel, step % 3, contested + step % 2, contested + 1 - step % 2, {step}, step});
+      }
+      run_graph(fx, graph);
+    }};
+
+const Test readers{
+    {.name = "buffer_concurrent_reads",
+     .summary = "Unordered commands read a buffer and its sub-buffers, and a writer waits for them all.",
+     .rules = {"buffer.concurrent-reads", "subbuffer.aliases-parent"}},
+    once(),
+    write_stages,
+    [](Fixture& fx) {
+      Graph graph{std::vector<bool>(5), {{Kind::gate}}};
+      graph.add({Kind::kernel, 0, contested, Graph::parent, {0}, 1});
+      graph.add({Kind::kernel, 1, contested + 1, 0, {0}, 2});
+      graph.add({Kind::copy, 2, contested + 2, 0, {0}, 3});
+      graph.add({Kind::read, 3, Graph::parent, 0, {0}, 4});
+      graph.add({Kind::write, 4, Graph::parent, 0, {1, 2, 3, 4}, 5});
+      graph.add({Kind::read, 4, 1, 0, {}, 6});
+      run_graph(fx, graph);
+    }};
+
+const Test migration{
+    {.name = "migrate_keeps_contents",
+     .summary = "Migration to the device and to the host keeps contents and order.",
+     .rules = {"migrate.keeps-contents"},
+     .needs = {Feature::opencl_1_2}},
+    once(),
+    write_stages,
+    [](Fixture& fx) {
+      Graph graph{{false, false}, {{Kind::gate}}};
+      for (uint32_t step = 0; step < 4; ++step) {
+        const size_t written = contested + step % 2;
+        const size_t kernel = graph.add({Kind::kernel, 0, written, written ^ 1, {graph.commands.size() - 1}, step});
+        graph.add({Kind::migrate, 1, written, 0, {kernel}, step});
+      }
+      run_graph(fx, graph);
+    }};
+
+}  // namespace
+}  // namespace clvet
