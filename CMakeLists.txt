@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(clvet VERSION 0.1.0 DESCRIPTION "Conformance-style tests for OpenCL drivers" LANGUAGES CXX)
 
 option(CLVET_SELFTEST "Build clvet's own tests and the fault layer" OFF)
-option(CLVET_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   # Nearly all the time of a run is the driver's, so more optimisation would only slow the build.

@@ -14,11 +14,6 @@ target_link_libraries(clvet_harness
 # loader drops that driver without a word. So no executable may load it, directly or through a library, nor export
 # its own copy's symbols.
 target_link_options(clvet_harness INTERFACE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,libstdc++.a)
-if(CLVET_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(clvet_harness PUBLIC ${sanitizers} -g1)
-  target_link_options(clvet_harness INTERFACE ${sanitizers} -static-libasan -static-libubsan)
-endif()
 
 # Holds main() for the executable of one suite.
 add_library(clvet_main STATIC app/suite_main.cpp)

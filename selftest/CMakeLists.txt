@@ -18,13 +18,14 @@ target_compile_definitions(selftest PRIVATE
   CLVET_LAYER="$<TARGET_FILE:clvet_layer>")
 list(TRANSFORM suites REPLACE ".+" "test_\\0_cases" OUTPUT_VARIABLE case_libraries)
 target_link_libraries(selftest PRIVATE ${case_libraries} GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
-gtest_discover_tests(selftest PROPERTIES TIMEOUT 900 ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+gtest_discover_tests(selftest TEST_FILTER "-*Full*" PROPERTIES TIMEOUT 900)
+gtest_discover_tests(selftest TEST_FILTER "*Full*" PROPERTIES TIMEOUT 3600 LABELS full)
 
 # The suites on a real driver, against its baseline. Which known bugs show depends on the processor.
 function(add_driver_test name driver label)
   add_test(NAME driver.${name}
     COMMAND clvet run --icd ${PROJECT_SOURCE_DIR}/.drivers/${driver}.icd
-            --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed ${ARGN})
+            --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed --timeout 30 ${ARGN})
   set_tests_properties(driver.${name} PROPERTIES
     LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 endfunction()

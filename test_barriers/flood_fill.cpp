@@ -19,7 +19,7 @@ void write_kernel(KernelSource& out) {
     }
     const bool result = votes[0];
     // Without this, item 0 could cast its next vote over the result while others have yet to read it.
-    barrier(CLK_LOCAL_MEM_FENCE);  // last barrier
+    barrier(/* last */ CLK_LOCAL_MEM_FENCE);
     return result;
   }
 

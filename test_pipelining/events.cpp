@@ -53,9 +53,9 @@ void pass_bad_lists(Fixture& fx, const CommandType& command) {
     fx.subcase(label, [&] {
       const Traced<cl_event*> event = calls.variable<cl_event>("event");
       const ReturnCode actual = command.attempt(fx, fx.queue(), {count, calls.array("cl_event", list), event});
-      const Event made = calls.adopt(read(event));
+      // A refused command makes no event, but nothing says what it leaves in the variable.
+      if (actual.value == CL_SUCCESS) calls.adopt(read(event));
       fx.expect_code(actual, {code});
-      fx.expect_value("the event of a refused command", made, nullptr);
     });
   };
   expect_refusal("a count without a list", 1, {}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
@@ -136,6 +136,9 @@ const Test bad_sets{
     no_kernel,
     run_check};
 
+/// Always set after the command is enqueued: what happens behind an event that has already failed is left open.
+constexpr cl_int failure = -7;
+
 /// A read behind a user event that then fails, in a context that is thrown away.
 struct Terminated {
   Workbench bench;
@@ -150,7 +153,8 @@ Terminated terminated_read(Fixture& fx) {
   const Event gate = bench.user_event();
   const Event event = bench.read({bench.queue(), {gate}}, bench.writable(fx.rng().words(64)), view);
   fx.calls().give_up_on(bench.queue());
-  fx.calls().set_user_event(gate, -7);
+  fx.calls().set_soon(gate, failure);
+  bench.flush(bench.queue());
   return {bench, view, gate, event};
 }
 
@@ -170,7 +174,7 @@ void block_behind_failure(Fixture& fx) {
   const Memory buffer = bench.poisoned_words(4).memory;
   const Event gate = bench.user_event();
   fx.calls().give_up_on(bench.queue());
-  fx.calls().set_user_event(gate, -7);
+  fx.calls().set_soon(gate, failure);
   fx.expect_code(maps ? bench.attempt_map(buffer, NAMED(CL_MAP_READ), 0, 4, {gate})
                       : fx.calls().attempt(api::clEnqueueReadBuffer, bench.queue(), buffer, NAMED(CL_TRUE), 0, 4,
                                            fx.calls().host_memory(4), 1,

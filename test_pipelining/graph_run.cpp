@@ -35,7 +35,7 @@ class GraphRun {
 
   void finish() {
     open_gates();
-    for (const Queue& queue : queues_) fx_.finish(queue);
+    fx_.wait(events_);
     for (const Reading& reading : readings_) fx_.expect_equal(reading.what, reading.view, reading.expected);
     for (const auto& [index, words] : model_)
       fx_.expect_equal(concat("memory object ", index, " at the end"), buffers_.at(index), words);

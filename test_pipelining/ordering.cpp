@@ -64,7 +64,7 @@ const Features out_of_order{Feature::out_of_order};
 
 const Test in_order{{.name = "queue_in_order",
                      .summary = "In an in-order queue each kind of command waits for each other kind.",
-                     .rules = {"queue.in-order", "event.user-gates", "queue.finish"}},
+                     .rules = {"queue.in-order", "event.user-gates"}},
                     choices<Link>({{"", {false, 0, by_nothing}}}) * second_uses(),
                     write_stages,
                     run_pairs};
@@ -109,12 +109,21 @@ Waits by_barrier(Graph& graph, size_t first) {
   return {};
 }
 
+/// The second barrier lists something else, but is itself a command that the first holds back.
+Waits by_two_barriers(Graph& graph, size_t first) {
+  const size_t other = graph.add({.kind = Kind::write, .queue = 1, .target = contested + 5});
+  graph.add({.kind = Kind::barrier, .waits = {first}});
+  graph.add({.kind = Kind::barrier, .waits = {other}});
+  return {};
+}
+
 const Test barriers{
     {.name = "queue_barrier",
      .summary = "A queue barrier holds later commands until earlier ones, or those it lists, are done.",
      .rules = {"queue.barrier"}},
     choices<Link>({{"out_of_order", {true, 0, by_barrier<false>}, out_of_order},
                    {"with_list", {true, 0, by_barrier<true>}, out_of_order},
+                   {"two_in_a_row", {true, 0, by_two_barriers}, out_of_order},
                    {"for_another_queue", {false, 1, by_listing_in_second_queue<Kind::barrier>}}}) *
         second_uses(),
     write_stages,

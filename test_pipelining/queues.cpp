@@ -61,8 +61,10 @@ void block_in_map(Fixture& fx, const Buffer& result, const HostView& view, const
   fx.unmap({fx.queue()}, result, mapping.view);
 }
 
+template <bool flushes_first>
 void block_in_finish(Fixture& fx, const Buffer& result, const HostView& view, const Events& after) {
   fx.read({fx.queue(), after}, result, view);
+  if (flushes_first) fx.flush(fx.queue());
   fx.finish(fx.queue());
 }
 
@@ -80,7 +82,7 @@ void expect_blocking(Fixture& fx, Block block) {
   const Event gate = fx.user_event();
   const Queue other = fx.new_queue();
   const Event computed = launch_stage(fx, {other, {gate}}, data, data, 2);
-  fx.calls().complete_soon(gate);
+  fx.calls().set_soon(gate, NAMED(CL_COMPLETE));
   fx.flush(other);
   block(fx, data, view, {computed});
   fx.expect_equal("host memory as the call returns", view, after_stage(input, 2));
@@ -93,7 +95,8 @@ const Test blocking{
                "queue.implicit-flush"}},
     choices<Block>({{"read", block_in_read},
                     {"map", block_in_map},
-                    {"finish", block_in_finish},
+                    {"finish", block_in_finish<false>},
+                    {"finish_after_flush", block_in_finish<true>},
                     {"wait_first", block_in_wait<0>},
                     {"wait_middle", block_in_wait<1>},
                     {"wait_last", block_in_wait<2>}}),
@@ -106,7 +109,7 @@ void reuse_after_write(Fixture& fx, bool blocks) {
   const HostView other = fx.staged(fx.rng().words(words));
   const Buffer data = fx.poisoned_words(words);
   const Event gate = fx.user_event();
-  fx.calls().complete_soon(gate);
+  fx.calls().set_soon(gate, NAMED(CL_COMPLETE));
   const Event written =
       fx.calls().enqueue(api::clEnqueueWriteBuffer, {gate}, fx.queue(), data.memory,
                          blocks ? NAMED(CL_TRUE) : NAMED(CL_FALSE), 0, source.bytes(), source.address);

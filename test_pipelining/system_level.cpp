@@ -141,7 +141,7 @@ void take_greedily(Fixture& fx) {
     first += size;
     ++taken[i];
   }
-  for (const Station& worker : workers) fx.finish(worker.queue);
+  for (const Events& last_task : busy) fx.wait(last_task);
   fx.expect_equal("the range", to, after_stage(input, key));
   fx.note("tasks taken", join(taken, ", "));
 }

@@ -74,8 +74,9 @@ constexpr Job generic{R"(
     uint* const pointers[3] = {&own, &tile[id], &out[id]};
     uint* const chosen = pointers[id % 3];
     $increment(chosen);
-    const uint space = (to_private(chosen) != 0) + 2 * (to_local(chosen) != 0) + 4 * (to_global(chosen) != 0);
-    out[id] = space == 1u << id % 3 ? own + tile[id] + out[id] - 2 * in[id] - 1 : 0;)",
+    // Where the spaces are one, the other two conversions may succeed as well.
+    const bool converts = id % 3 == 0 ? to_private(chosen) != 0 : id % 3 == 1 ? to_local(chosen) != 0 : to_global(chosen) != 0;
+    out[id] = converts ? own + tile[id] + out[id] - 2 * in[id] - 1 : 0;)",
                       unchanged, "void $increment(uint* pointer) { ++*pointer; }"};
 
 constexpr Job wide_integers{R"(

@@ -105,12 +105,13 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
   }
 }
 
-void Calls::complete_soon(const Event& gate) {
-  journal_.write(concat("complete_soon(", gate.text, ");"));
+void Calls::set_soon(const Event& gate, const Traced<cl_int>& status) {
+  journal_.write(concat("set_soon(", gate.text, ", ", status.text, ");"));
   owner_of(gate.value).is_unset_user_event = false;
-  const auto completed = std::async(std::launch::async, [event = gate.value] {
-                           std::this_thread::sleep_for(3 * moment_to_run_early);
-                           return api::clSetUserEventStatus.function(event, CL_COMPLETE);
+  const auto completed = std::async(std::launch::async, [event = gate.value, value = status.value] {
+                           // A completion that comes early only forces less. A failure that does is another test.
+                           std::this_thread::sleep_for((value == CL_COMPLETE ? 3 : 30) * moment_to_run_early);
+                           return api::clSetUserEventStatus.function(event, value);
                          }).share();
   on_release([completed] { check(api::clSetUserEventStatus.name, completed.get()); });
 }
@@ -163,7 +164,12 @@ void Calls::drain(const Guard& guard) {
   if (queues.size() > 1) {
     for (const Queue& queue : queues) guard([&] { call(api::clFlush, queue); });
   }
-  for (const Queue& queue : queues) guard([&] { call(api::clFinish, queue); });
+  for (const Queue& queue : queues) {
+    // Host memory is freed next. The marker keeps that safe on a driver whose clFinish forgets flushed commands.
+    if (version_ >= api::clEnqueueMarkerWithWaitList.since)
+      guard([&] { call(api::clEnqueueMarkerWithWaitList, queue, 0, nullptr, nullptr); });
+    guard([&] { call(api::clFinish, queue); });
+  }
 }
 
 void Calls::release_since(Mark mark, const Guard& guard) {

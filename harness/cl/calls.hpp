@@ -183,8 +183,8 @@ class Calls {
   /// opens the gates.
   void release_gates(const Events& gates, const std::vector<Queue>& queues,
                      const std::function<void()>& while_held);
-  /// Another thread completes the user event after a moment, by when this one can be blocked in a call.
-  void complete_soon(const Event& gate);
+  /// Another thread sets the user event after a moment, by when this one can be blocked in a call.
+  void set_soon(const Event& gate, const Traced<cl_int>& status);
   /// After a command is terminated, nothing is promised about its queue, so that is no longer drained.
   void give_up_on(const Queue& queue) { owner_of(queue.value).is_host_queue = false; }
   /// A host queue, through the entry point that the device's version calls for.

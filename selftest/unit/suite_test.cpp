@@ -30,6 +30,11 @@ TEST(Declarations, HaveUniquePlainNamesAndRealRules) {
     EXPECT_TRUE(each.name == each.test || !tests.contains(each.name)) << each.name;
 }
 
+TEST(Declarations, CoverEveryRule) {
+  for (const Rule& rule : all_rules())
+    EXPECT_NE(tests_of_rule(rule.id).empty(), rule.untestable.empty()) << rule.id;
+}
+
 TEST(Selecting, ByLeadingWordsGlobOrExactName) {
   EXPECT_EQ(names({{"pipe_readwrite_int"}}).size(), 6);
   EXPECT_EQ(names({{" Pipe_ReadWrite_int_x1 "}}), std::vector<std::string>{"pipe_readwrite_int_x1"});

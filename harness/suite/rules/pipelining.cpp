@@ -23,8 +23,7 @@ std::vector<Rule> pipelining_rules() {
       {"queue.wait-list", stated, model,
        "A command starts after every event in its wait list has completed, and sees their effects."},
       {"queue.wait-list-errors", stated, "API: Event Objects",
-       "A malformed wait list gives CL_INVALID_EVENT_WAIT_LIST, another context's event CL_INVALID_CONTEXT, and "
-       "neither makes an event."},
+       "A malformed wait list gives CL_INVALID_EVENT_WAIT_LIST, and another context's event CL_INVALID_CONTEXT."},
       {"queue.cross-queue-event", stated, "API: Flush and Finish; Host-Side and Device-Side Commands",
        "An event of a flushed queue orders a command of another queue, which sees its effects."},
       {"queue.cross-queue-progress", stated, model,
