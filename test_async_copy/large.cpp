@@ -31,14 +31,19 @@ void run(Fixture& fx, const Route& route) {
   const KernelLimits limits = fx.limits(kernel);
   const size_t count = std::min<size_t>(limits.local_bytes, 15000) / type.size();
   const size_t groups = ceil_div(total_bytes, count * type.size());
+  bool launched = false;
   try {
     const Buffer to = fx.poisoned(type, groups * count);
     const HostArray data = fx.random(type, groups * count);
     fx.launch(kernel, Range::of_groups({groups}, limits.fit({16})), fx.upload(data), to, local_array(type, count),
               count);
+    launched = true;
     fx.expect_equal("elements", to, data);
   } catch (const CallError& error) {
-    if (error.code() != CL_MEM_OBJECT_ALLOCATION_FAILURE) throw;
+    // After a launch, CL_OUT_OF_RESOURCES is also how some drivers report an access out of bounds.
+    const bool is_shortage =
+        error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || (error.code() == CL_OUT_OF_RESOURCES && !launched);
+    if (!is_shortage) throw;
     Fixture::skip("needs 200 MB of free device memory");
   }
 }

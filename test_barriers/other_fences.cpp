@@ -100,7 +100,7 @@ void run_image_kernel(Fixture& fx, const ImageUse& use) {
   const Kernel kernel = fx.kernel("through_image");
   const Range range = Range::of_groups({5}, fx.limits(kernel).fit({48}));
   const size_t width = range.local[0];
-  // Every device with read-write images has this format.
+  if (fx.device().embedded_profile) Fixture::skip("needs the full profile, which guarantees the image format");
   const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT32};
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE2D;
@@ -171,6 +171,8 @@ void write_publication(KernelSource& out) {
   kernel void $publish(global const uint* in, global uint* out, global uint* shared, global atomic_uint* flags) {
     const uint size = get_local_size(0), group = get_group_id(0);
     shared[get_global_id(0)] = in[get_global_id(0)];
+    // A barrier releases before it acquires. So item 0 gathers the group's writes in one, and releases them in the next.
+    work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
     work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
     if (get_local_id(0) == 0) atomic_store_explicit(&flags[group], 1, memory_order_relaxed, memory_scope_device);
 

@@ -1,6 +1,7 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <thread>
 
 #include "test_pipelining/stages.hpp"
 
@@ -82,6 +83,7 @@ void listen(Fixture& fx, const Traced<cl_int>& status, bool is_late) {
   fx.wait({event});
   add_listeners();
   for (Listener* listener : listeners) listener->statuses();
+  std::this_thread::sleep_for(std::chrono::milliseconds(5));  // Time for a second call that should not come.
   fx.checking("event.callback-status");
   for (Listener* listener : listeners) {
     fx.expect(listener->statuses() == std::vector{status.value},
@@ -163,7 +165,7 @@ void complete_from_callback(Fixture& fx) {
   const HeldRead held(fx);
   const Event relay = fx.user_event();
   const Buffer data = fx.writable(held.input);
-  launch_stage(fx, {fx.queue(), {relay}}, data, data, 1);
+  launch_stage(fx, {fx.queue(), {held.event, relay}}, data, data, 1);
   held.finish_with(fx, [relay](SideCalls& calls) { calls.call(api::clSetUserEventStatus, relay, CL_COMPLETE); });
   fx.expect_equal("the result of the command that the callback let go", data, after_stage(held.input, 1));
 }

@@ -63,7 +63,7 @@ ReturnCode map(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
 
 ReturnCode unmap(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
   const Buffer buffer = fx.poisoned_words(words);
-  const HostView mapped = fx.map({fx.new_queue()}, buffer, NAMED(CL_MAP_WRITE), 0, words, true).view;
+  const HostView mapped = fx.map({queue}, buffer, NAMED(CL_MAP_WRITE), 0, words).view;
   ReturnCode code = attempt(fx, api::clEnqueueUnmapMemObject, wait, queue, buffer.memory, mapped.address);
   if (code.value != CL_SUCCESS) attempt(fx, api::clEnqueueUnmapMemObject, {}, queue, buffer.memory, mapped.address);
   return code;

@@ -31,8 +31,11 @@ bool can_partition(const Fixture& fx, cl_device_partition_property scheme) {
 }
 
 std::vector<DeviceId> partition(const Fixture& fx, const Scheme& scheme) {
-  std::vector<DeviceId> parts = listed(fx.calls(), api::clCreateSubDevices, fx.device_id(),
-                                       fx.calls().array("cl_device_partition_property", scheme));
+  const auto properties = fx.calls().array("cl_device_partition_property", scheme);
+  const ReturnCode trial = fx.calls().attempt(api::clCreateSubDevices, fx.device_id(), properties, 0, nullptr,
+                                              fx.calls().variable<cl_uint>("count"));
+  if (trial.value == CL_DEVICE_PARTITION_FAILED) return {};
+  std::vector<DeviceId> parts = listed(fx.calls(), api::clCreateSubDevices, fx.device_id(), properties);
   for (const DeviceId& part : parts) fx.calls().adopt(part);
   return parts;
 }
@@ -42,7 +45,9 @@ std::vector<DeviceId> cooperating_devices(Fixture& fx, size_t most) {
   for (const DeviceId& id : listed(fx.calls(), api::clGetDeviceIDs, Traced(fx.device().platform, "platform"),
                                    NAMED(CL_DEVICE_TYPE_ALL))) {
     const Device other = id.value == fx.device().id ? Device{} : Device::query(id.value);
-    if (other.version == fx.device().version && other.has(Feature::compiler)) devices.push_back(id);
+    if (other.version != fx.device().version || !other.has(Feature::compiler)) continue;
+    if (fx.calls().query<cl_bool>(api::clGetDeviceInfo, id, NAMED(CL_DEVICE_AVAILABLE)).value != CL_FALSE)
+      devices.push_back(id);
   }
   std::string kind = "devices of the platform";
   if (devices.size() == 1 && can_partition(fx, CL_DEVICE_PARTITION_EQUALLY)) {
@@ -50,6 +55,7 @@ std::vector<DeviceId> cooperating_devices(Fixture& fx, size_t most) {
     const size_t parts =
         std::min<size_t>(most, fx.device_info<cl_uint>(NAMED(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)).value);
     devices = partition(fx, {NAMED(CL_DEVICE_PARTITION_EQUALLY), std::max<size_t>(1, units / parts), 0});
+    if (devices.empty()) devices = {fx.device_id()};
     kind = "sub-devices";
   }
   devices.resize(std::min(devices.size(), most));

@@ -9,6 +9,7 @@ namespace clvet {
 using Scheme = std::vector<Traced<cl_device_partition_property>>;
 
 bool can_partition(const Fixture& fx, cl_device_partition_property scheme);
+/// None if the device answers that it cannot be split further.
 std::vector<DeviceId> partition(const Fixture& fx, const Scheme& scheme);
 
 /// Up to `most` devices to share work: the platform's own if it has several of this version, else sub-devices, else

@@ -74,21 +74,29 @@ const Test shapes{
     write_kernel,
     run_sliced};
 
-/// 2 MB a slice, which is long enough to see.
-const Slicing large{.rows = std::vector<size_t>(slice_count, size_t{1} << 15), .measured = true};
+/// Slices of 2 MB, which last long enough to be seen.
+Axis<Slicing, Type> measured(bool shared_buffer) {
+  Axis<Slicing> forms = schedules({.rows = std::vector<size_t>(slice_count, size_t{1} << 15),
+                                   .shared_buffer = shared_buffer,
+                                   .measured = true});
+  forms.pop_back();
+  return forms * choices<Type>({{"", type_named("uint16"), {}, Tier::standard}});
+}
 
 const Test overlap{
-    {.name = "pipeline_overlap",
+    {.name = "pipeline_overlap_sub_buffers",
      .summary = "Large slices give the right result, and the notes say how much they really overlapped.",
-     .rules = {"queue.cross-queue-event", "subbuffer.disjoint-concurrent"},
-     .tier = Tier::standard},
-    choices<Schedule>({{"event_driven", Schedule::stairway}, {"driver_controlled", Schedule::dealt}}),
-    [](KernelSource& out) { write_slice_kernel(out, type_named("uint16")); },
-    [](Fixture& fx, Schedule schedule) {
-      Slicing slicing = large;
-      slicing.schedule = schedule;
-      run_sliced(fx, slicing, type_named("uint16"));
-    }};
+     .rules = {"queue.cross-queue-event", "subbuffer.disjoint-concurrent"}},
+    measured(false),
+    write_kernel,
+    run_sliced};
+
+const Test shared_overlap{{.name = "pipeline_overlap_shared_buffer",
+                           .summary = "The same on regions of one buffer.",
+                           .rules = {"buffer.disjoint-regions"}},
+                          measured(true),
+                          write_kernel,
+                          run_sliced};
 
 }  // namespace
 }  // namespace clvet

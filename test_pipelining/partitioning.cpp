@@ -47,6 +47,7 @@ void check_parts(Fixture& fx, bool by_counts) {
                                            NAMED(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END), 0}
                                   : Scheme{NAMED(CL_DEVICE_PARTITION_EQUALLY), sizes[0], 0};
   const std::vector<DeviceId> parts = partition(fx, scheme);
+  if (parts.empty()) Fixture::skip("needs a device that can be partitioned so");
   fx.expect(parts.size() == sizes.size(),
             concat("there are ", parts.size(), " sub-devices, expected ", sizes.size()));
   fx.expect_info<cl_device_id>(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_PARENT_DEVICE), nullptr);

@@ -68,11 +68,10 @@ HostView pinned(const Fixture& fx, const HostView& host) {
   return view;
 }
 
-/// Fills a buffer through a mapping. Only the unmap waits for `on.after`.
-Event upload_by_map(const Fixture& fx, const On& on, const Buffer& to, const HostView& from) {
-  const HostView view = fx.map({fx.queue()}, to, NAMED(CL_MAP_WRITE), 0, to.count, true).view;
+HostView filled_mapping(const Fixture& fx, const Buffer& to, const HostView& from) {
+  HostView view = fx.map({fx.queue()}, to, NAMED(CL_MAP_WRITE), 0, to.count, true).view;
   fx.host_copy(view, from);
-  return fx.unmap(on, to, view);
+  return view;
 }
 
 StageQueues queues_for(const std::vector<Queue>& queues, Schedule schedule, size_t slice) {
@@ -106,16 +105,23 @@ void run_sliced(Fixture& fx, const Slicing& slicing, Type type) {
   const Kernel kernel = fx.kernel("transform");
   const std::vector<Queue> queues = make_queues(fx, slicing);
 
+  const auto part_of = [&](const Buffer& all, const Slice& slice) {
+    return slicing.shared_buffer ? all : fx.sub_buffer(all, slice.device_first, slice.count);
+  };
+  // A blocking map must come before anything is held, since nothing need finish meanwhile.
+  std::vector<std::pair<Buffer, HostView>> inputs;
+  for (const Slice& slice : slices) {
+    auto& [in, source] = inputs.emplace_back(part_of(all_in, slice), from.slice(slice.host_first, slice.count));
+    if (slicing.mapped) source = filled_mapping(fx, in, source);
+  }
+
   // While the uploads are held, a kernel or download that does not wait finds only poison.
   const Event start = fx.user_event();
   std::vector<SliceEvents> events;
   std::vector<std::function<void()>> collections;
   for (const Slice& slice : slices) {
-    const auto part_of = [&](const Buffer& all) {
-      return slicing.shared_buffer ? all : fx.sub_buffer(all, slice.device_first, slice.count);
-    };
-    const Buffer in = part_of(all_in);
-    const Buffer out = part_of(all_out);
+    const auto& [in, source] = inputs[events.size()];
+    const Buffer out = part_of(all_out, slice);
     const size_t first = slicing.shared_buffer ? slice.device_first : 0;
     const Range range = slicing.width == 1 ? Range{{slice.rows}, {}, {slice.first_row}}
                                            : Range{{slicing.width, slice.rows}, {}, {0, slice.first_row}};
@@ -124,10 +130,9 @@ void run_sliced(Fixture& fx, const Slicing& slicing, Type type) {
       return slicing.schedule == Schedule::dealt ? Events{} : Events{event};
     };
 
-    const HostView source = from.slice(slice.host_first, slice.count);
     const HostView target = to.slice(slice.host_first, slice.count);
 
-    const Event uploaded = slicing.mapped ? upload_by_map(fx, {on.upload, {start}}, in, source)
+    const Event uploaded = slicing.mapped ? fx.unmap({on.upload, {start}}, in, source)
                                           : fx.write({on.upload, {start}}, in, source, first);
     const Event computed =
         fx.launch(On{on.compute, after(uploaded)}, kernel, range, in, out, slice.host_first, first);

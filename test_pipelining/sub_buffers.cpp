@@ -159,7 +159,7 @@ void copy_within(Fixture& fx, bool through_sub_buffers) {
   fx.expect_code(fx.calls().attempt(api::clEnqueueCopyBuffer, fx.queue(), low.memory, high.memory, 4, target * 4,
                                     unit * 4, 0, nullptr, nullptr),
                  {NAMED(CL_MEM_COPY_OVERLAP)});
-  fx.copy({fx.queue()}, low, 0, high, target, unit);
+  fx.copy({fx.queue()}, through_sub_buffers ? fx.sub_buffer(parent, 0, unit) : parent, 0, high, target, unit);
   overwrite(model, unit, part_of(model, 0, unit));
   fx.expect_equal("the buffer", parent, model);
 }

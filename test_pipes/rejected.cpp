@@ -72,13 +72,16 @@ const Test global_id{about("pipe_reject_reserve_id_at_program_scope",
                      choices<Misuse>({{"", beside_kernel("global reserve_id_t $id;", "constant int $id = 0;")}}),
                      write_misuse, expect_rejected};
 
-/// The refusal may come as late as the launch, for which no value can be given.
+/// The refusal may come as late as the argument.
 void expect_unlaunchable(Fixture& fx) {
   const BuildAttempt attempt = attempt_misuse(fx);
   if (attempt.code.value != CL_SUCCESS) return fx.expect_code(attempt.code, {NAMED(CL_BUILD_PROGRAM_FAILURE)});
-  const ReturnCode created =
-      fx.calls().attempt_create(api::clCreateKernel, attempt.program, fx.calls().string("k"));
-  fx.expect_at_most("the result of clCreateKernel", Traced<cl_int>(created), -1);
+  const auto [kernel, created] =
+      fx.calls().attempt_make(api::clCreateKernel, attempt.program, fx.calls().string("k"));
+  const ReturnCode last = created.value != CL_SUCCESS
+                              ? created
+                              : fx.calls().attempt(api::clSetKernelArg, kernel, 0, 8, fx.calls().host_memory(8));
+  fx.expect_at_most(concat("the result of ", last.call), Traced<cl_int>(last), -1);
 }
 
 const Test kernel_id{about("pipe_reject_reserve_id_as_kernel_parameter",

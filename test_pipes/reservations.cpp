@@ -52,8 +52,10 @@ void check_runs(Fixture& fx, const Use& use, Type type, const Range& range, size
     const Buffer data = use.writes ? fx.upload(packets) : fx.poisoned(type, packets.size());
     const Buffer codes = fx.poisoned_words(packets.size());
     fx.launch(fx.kernel("runs"), range, pipe, data, codes, length);
+    const std::string_view own_rule = fx.checking("pipe.reserve-granted");
     fx.expect_equal("results of the accesses (poison: reservation refused)", codes,
                     std::vector<uint32_t>(packets.size(), 0));
+    fx.checking(own_rule);
     fx.expect_same_multiset("packets", use.writes ? drain(fx, pipe, type, packets.size()) : data, packets, length);
   });
 }

@@ -55,7 +55,7 @@ void write_kernels(KernelSource& out, const char* form, Type type) {
   }
 }
 
-void run(Fixture& fx, const char* /*form*/, Type type) {
+void run(Fixture& fx, const char* form, Type type) {
   // A capacity that is a power of two would forgive a wrap-around done by masking.
   size_t count = fx.elements();
   while (std::has_single_bit(count)) ++count;
@@ -79,8 +79,11 @@ void run(Fixture& fx, const char* /*form*/, Type type) {
   fx.launch(On{fx.queue(), {produced}}, consumer, range_for(consumer, 48), pipe, received, read_codes, count);
 
   const std::vector<uint32_t> all_succeeded(count, 0);
+  fx.checking(form == plain ? "pipe.write-return" : "pipe.reserve-granted");
   fx.expect_equal("results of write_pipe (1: reservation refused)", write_codes, all_succeeded);
+  if (form == plain) fx.checking("pipe.read-return");
   fx.expect_equal("results of read_pipe (1: reservation refused)", read_codes, all_succeeded);
+  fx.checking("pipe.round-trip");
   fx.expect_same_multiset("packets", received, packets);
 }
 
@@ -88,15 +91,15 @@ Axis<const char*, Type> every_packet_type(const char* form) {
   return choices<const char*>({{"", form}}) * (every_type() + padded_structs());
 }
 
-const Test by_item{
-    {.name = "pipe_readwrite",
-     .summary = "Packets moved through work-item reservations arrive once each, unchanged.",
-     .rules = {"pipe.round-trip", "pipe.reserve-success", "pipe.packet-types", "pipe.state-persists"},
-     .needs = {Feature::pipes},
-     .test_per_scalar = true},
-    every_packet_type(item_reservation),
-    write_kernels,
-    run};
+const Test by_item{{.name = "pipe_readwrite",
+                    .summary = "Packets moved through work-item reservations arrive once each, unchanged.",
+                    .rules = {"pipe.round-trip", "pipe.reserve-granted", "pipe.reserve-success",
+                              "pipe.packet-types", "pipe.state-persists"},
+                    .needs = {Feature::pipes},
+                    .test_per_scalar = true},
+                   every_packet_type(item_reservation),
+                   write_kernels,
+                   run};
 
 const Test by_group{{.name = "pipe_workgroup_readwrite",
                      .summary = "Packets moved through work-group reservations arrive once each, unchanged.",

@@ -50,7 +50,7 @@ void no_svm(Fixture& fx) {
                         nullptr, 0, 0, nullptr, nullptr));
   expect_refused(fx, calls.attempt(api::clEnqueueSVMFree, queue, 1, calls.array<void*>("void*", {nullptr}), nullptr,
                                    nullptr, 0, nullptr, nullptr));
-  const Kernel kernel = fx.kernel("any");
+  const Kernel kernel = fx.kernel("mark");
   expect_refused(fx, calls.attempt(api::clSetKernelArgSVMPointer, kernel, 0, nullptr));
   expect_refused(fx, calls.attempt(api::clSetKernelExecInfo, kernel, NAMED(CL_KERNEL_EXEC_INFO_SVM_PTRS),
                                    sizeof(void*), calls.array<void*>("void*", {here})));
@@ -69,7 +69,7 @@ void no_device_enqueue(Fixture& fx) {
                  {NAMED(CL_INVALID_COMMAND_QUEUE)});
   fx.expect_info<cl_command_queue>(api::clGetCommandQueueInfo, fx.queue(), NAMED(CL_QUEUE_DEVICE_DEFAULT), nullptr);
   const Event event =
-      fx.launch(On{fx.new_queue(NAMED(CL_QUEUE_PROFILING_ENABLE))}, fx.kernel("any"), {{1}}, fx.poisoned_words(1));
+      fx.launch(On{fx.new_queue(NAMED(CL_QUEUE_PROFILING_ENABLE))}, fx.kernel("mark"), {{1}}, fx.poisoned_words(1));
   fx.wait({event});
   fx.expect_value("CL_PROFILING_COMMAND_COMPLETE", fx.time_of(event, NAMED(CL_PROFILING_COMMAND_COMPLETE)),
                   fx.time_of(event, NAMED(CL_PROFILING_COMMAND_END)));
@@ -92,7 +92,7 @@ void no_globals(Fixture& fx) {
 
 void no_non_uniform(Fixture& fx) {
   require_absent(fx, Feature::non_uniform_groups, "caps.no-non-uniform");
-  const Kernel kernel = fx.kernel("any");
+  const Kernel kernel = fx.kernel("mark");
   if (fx.limits(kernel).fit({2})[0] < 2) Fixture::skip("needs larger work-groups than the device allows");
   fx.set_args(kernel, {fx.poisoned_words(4)});
   fx.expect_success(fx.attempt_launch(kernel, {{4}, {2}}));
@@ -102,7 +102,7 @@ void no_non_uniform(Fixture& fx) {
 void no_sub_groups(Fixture& fx) {
   require_absent(fx, Feature::sub_groups, "caps.no-sub-groups");
   expect_zero<cl_bool>(fx, NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS));
-  expect_refused(fx, fx.calls().attempt(api::clGetKernelSubGroupInfo, fx.kernel("any"), fx.device_id(),
+  expect_refused(fx, fx.calls().attempt(api::clGetKernelSubGroupInfo, fx.kernel("mark"), fx.device_id(),
                                         NAMED(CL_KERNEL_MAX_NUM_SUB_GROUPS), 0, nullptr, sizeof(size_t),
                                         fx.calls().variable<size_t>("count"), nullptr));
 }
@@ -199,7 +199,7 @@ const Test absent{
             {"il", no_il},
             {"timers", no_timers},
             {"constructors", no_constructors}}),
-    [](KernelSource& out) { out << "kernel void $any(global uint* out) { out[get_global_id(0)] = 1; }"; },
+    [](KernelSource& out) { out << "kernel void $mark(global uint* out) { out[get_global_id(0)] = 1; }"; },
     run_check};
 
 }  // namespace

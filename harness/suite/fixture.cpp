@@ -49,7 +49,9 @@ void Fixture::subcase(const std::string& label, const std::function<void()>& bod
   random_ = outer_random;
 }
 
-void Fixture::checking(std::string_view rule) { progress_.rule = rule_named(rule).id; }
+std::string_view Fixture::checking(std::string_view rule) {
+  return std::exchange(progress_.rule, rule_named(rule).id);
+}
 
 void Fixture::compare(const std::string& what, const HostView& actual, const HostArray& expected, size_t run) {
   if (actual.bytes() != expected.bytes().size()) {

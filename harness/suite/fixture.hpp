@@ -56,8 +56,8 @@ class Fixture : public Workbench {
   void subcase(const std::string& label, const std::function<void()>& body);
   /// Runs `body`, waits for the device, checks the inputs and releases what it made.
   void scope(const std::function<void()>& body);
-  /// The rule that failures cite from here on.
-  void checking(std::string_view rule);
+  /// The rule that failures cite from here on. Returns the one it replaces.
+  std::string_view checking(std::string_view rule);
   void note(const std::string& subject, const std::string& text) { progress_.notes[subject] = text; }
   /// Tells a reproducer that the calls alone do not make up the case.
   void cannot_be_replayed(const std::string& reason) {

@@ -23,7 +23,8 @@ std::vector<Rule> barrier_rules() {
       {"barrier.local-ignores-scope", stated, sync,
        "The scope argument has no effect on a barrier's ordering of local memory."},
       {"barrier.release-acquire", derived, "API: Work-Group Functions; Fence Operations",
-       "A device-scope barrier releases a group's global writes to any group that acquires a flag stored after "
+       "A device-scope barrier releases the global writes a work-item has seen to any group that acquires a flag "
+       "stored after "
        "it."},
       {"barrier.loop", stated, sync,
        "A barrier in a loop that all work-items run equally often synchronises each pass."},

@@ -59,6 +59,9 @@ std::vector<Rule> pipe_rules() {
        "A pipe keeps its unread packets from one kernel to the next, on any queue."},
       {"pipe.reserve-success", stated, access,
        "A granted reservation has a valid id, and reading or writing each of its indices gives 0."},
+      {"pipe.reserve-granted", derived, access,
+       "A reservation that fits is granted. The text lists no other reason to refuse one, and the Khronos CTS "
+       "expects the same."},
       {"pipe.reserve-fails-when-full", derived, access,
        "Reserving more room than is free gives an invalid id and leaves the pipe as it was."},
       {"pipe.reserve-fails-when-empty", derived, access,
