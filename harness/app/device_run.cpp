@@ -52,7 +52,11 @@ const RunReport& DeviceRun::execute() {
     const bool is_endless = each->numbered && options_.settings.duration.count() > 0;
     cases_per_test[each->test] = is_endless ? SIZE_MAX : cases_per_test[each->test] + 1;
   }
-  if (results_) results_->begin(report_.header);
+  if (results_) {
+    results_->begin(report_.header);
+    options_.settings.reproducers = options_.output / "repro";
+    if (options_.overwrite) std::filesystem::remove_all(options_.settings.reproducers);
+  }
   Console console(std::cout, os::terminal_width(), report_, cases_per_test);
 
   const RunObserver observer{

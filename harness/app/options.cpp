@@ -132,7 +132,7 @@ void add_verdict_options(CLI::App& app, RunOptions& options) {
   add_path(app, "--baseline", "FILE", options.baseline,
            "Expected results, or a folder with a file for each device");
   app.add_flag("--allow-fixed", options.policy.allow_fixed, "Accept a pass where the baseline lists a failure");
-  add_path(app, "--output", "DIR", options.output, "Write results.jsonl here");
+  add_path(app, "--output", "DIR", options.output, "Write results.jsonl and reproducers here");
   app.add_flag("--overwrite", options.overwrite, "Replace earlier results in the output folder");
 }
 

@@ -135,7 +135,7 @@ class Calls {
       *address = nullptr;
       journal_.write(std::string(c_type<T>()) + ' ' + name + " = NULL;");
     } else {
-      journal_.write(std::string(c_type<T>()) + ' ' + name + " = POISON;");
+      journal_.write(std::string(c_type<T>()) + ' ' + name + " = (" + std::string(c_type<T>()) + ")POISON;");
     }
     return {address, '&' + name};
   }

@@ -110,7 +110,9 @@ Json Executor::build() {
 Json Executor::run(const Json& request) {
   const Member& member = batch_.at(request.at("case"));
   const Case& test_case = member.test_case;
-  Journal journal(statements_);
+  const bool is_recorded = request.contains("subcase");
+  const std::string subcase = request.value("subcase", "");
+  Journal journal(statements_, is_recorded ? data_ : Journal::Sink{});
   Calls calls(device_->version, journal);
   CaseState state{calls, *device_, member.source, options_for(batch_build_)};
   CaseProgress progress{.rule = test_case.info->rules.at(0)};
@@ -118,7 +120,7 @@ Json Executor::run(const Json& request) {
   Outcome outcome{{.status = Status::pass}};
   try {
     Fixture fixture(Workbench(state, context_, {device_->id, "device"}, program_, member.prefix),
-                    {Random(seed_, test_case.name).bits(), elements_}, progress);
+                    {Random(seed_, test_case.name).bits(), elements_, subcase}, progress);
     fixture.scope([&] { test_case.run(fixture); });
     calls.release_since({});
     if (progress.comparisons == 0) throw std::logic_error("the case compared nothing");

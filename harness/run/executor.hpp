@@ -13,7 +13,8 @@ namespace clvet {
 
 /// The only part of a run that has a driver loaded. It answers the supervisor's requests one at a time:
 /// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases, "build" makes one
-/// program of them, and "run" runs one. A reply with "trouble" holds a result that is not a pass.
+/// program of them, and "run" runs one, recording its data if it is given a "subcase". A reply with "trouble" holds
+/// a result that is not a pass.
 class Executor {
  public:
   Executor(Journal::Sink statements, Journal::Sink data)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -14,13 +15,18 @@ class Investigator {
   Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
       : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {}
 
-  /// Adds the replay command. Only the first few of each kind of news are worth further runs. Any thread may call
-  /// this.
+  /// Adds the replay command, shrinks, and writes a reproducer. Only the first few of each kind of news are worth
+  /// further runs. Any thread may call this.
   void investigate(const Case& test_case, Result& result, bool is_news);
 
  private:
-  bool claim_turn(const Result& result);
-  void add_shrunk(const Case& test_case, Result& result) const;
+  /// How many failures of this kind the test has had before.
+  size_t take_turn(const Result& result);
+  /// Whether the case fails without its batch, as far as that is worth finding out.
+  bool fails_alone(const Case& test_case, Result& result) const;
+  /// Gives the smallest case, which may be the one given.
+  const Case& add_shrunk(const Case& test_case, Result& result) const;
+  void add_reproducer(const Case& smallest, const Result& result, bool needs_batch) const;
   std::string replay_command(const std::vector<std::string>& names) const;
 
   const FoundDevice& device_;
@@ -28,6 +34,7 @@ class Investigator {
   std::function<bool()> cancelled_;
   std::mutex mutex_;
   std::map<std::string, size_t> turns_;
+  std::atomic<size_t> reproducers_ = 0;
 };
 
 }  // namespace clvet

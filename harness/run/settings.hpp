@@ -25,6 +25,8 @@ struct RunSettings {
   bool in_process = false;
   /// Where each case's source goes, if anywhere.
   std::filesystem::path dump;
+  /// Where reproducers go, if anywhere.
+  std::filesystem::path reproducers;
   /// The start of a replay command, already quoted.
   std::string command;
 };

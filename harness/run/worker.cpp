@@ -106,9 +106,11 @@ std::optional<Result> Worker::build(const Cases& cases) {
   return answer.trouble;
 }
 
-Result Worker::run(const Case& test_case) {
+Result Worker::run(const Case& test_case, const std::optional<std::string>& recorded_subcase) {
   const Clock::time_point start = Clock::now();
-  const Answer answer = process_->ask({{"do", "run"}, {"case", test_case.name}}, settings_.timeout);
+  Json request{{"do", "run"}, {"case", test_case.name}};
+  if (recorded_subcase) request["subcase"] = *recorded_subcase;
+  const Answer answer = process_->ask(request, settings_.timeout);
   Result result = answer.trouble.value_or(Result{.status = Status::pass});
   result.seconds = seconds_since(start) + build_seconds_ / static_cast<double>(batch_.size());
   if (answer.trouble) {
@@ -123,6 +125,21 @@ Result Worker::run(const Case& test_case) {
 Result Worker::run_alone(const Case& test_case) {
   const std::optional<Result> failed_build = build({&test_case});
   return failed_build ? blame(test_case, *failed_build) : run(test_case);
+}
+
+Recording Worker::record(const Case& test_case, const std::string& subcase) {
+  constexpr size_t most_bytes = size_t{64} << 20;
+  process_.reset();
+  const std::optional<Result> failed_build = build({&test_case});
+  Recording recording{.building = process_->journal(most_bytes)};
+  recording.result = failed_build ? blame(test_case, *failed_build) : run(test_case, subcase);
+  recording.result.source = sources_[test_case.name];
+  if (failed_build) return recording;
+  recording.running = process_->journal(most_bytes);
+  recording.data = process_->data(most_bytes);
+  if (std::max(recording.running.size(), recording.data.size()) == most_bytes)
+    recording.obstacle = "its data is over 64 MiB.";
+  return recording;
 }
 
 void Worker::add_evidence(Result& trouble) {

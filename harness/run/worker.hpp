@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "harness/report/reproducer.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/selection.hpp"
@@ -32,14 +33,17 @@ class Worker {
   std::optional<Result> build(const Cases& cases);
   /// Whether the last program is still there to run.
   bool has_program() const;
-  Result run(const Case& test_case);
+  Result run(const Case& test_case) { return run(test_case, {}); }
   /// Builds and runs a case by itself.
   Result run_alone(const Case& test_case);
+  /// The same, with the journal and its data. Only this subcase runs, unless it is empty.
+  Recording record(const Case& test_case, const std::string& subcase);
   /// Makes `trouble` the result of a case that has been passed to build().
   Result blame(const Case& test_case, Result trouble) const;
 
  private:
   void ensure_process();
+  Result run(const Case& test_case, const std::optional<std::string>& recorded_subcase);
   void add_evidence(Result& trouble);
 
   const FoundDevice& device_;

@@ -34,6 +34,7 @@ class WorkerProcess {
   std::string take_output();
   /// The end of the last request's journal.
   std::string journal(size_t limit) const;
+  std::string data(size_t limit) const { return child_ ? child_->read(os::Record::data, limit) : ""; }
 
  private:
   Answer ask_child(const Json& request, os::Seconds limit);

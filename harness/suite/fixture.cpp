@@ -37,7 +37,7 @@ void Fixture::scope(const std::function<void()>& body) {
 }
 
 void Fixture::subcase(const std::string& label, const std::function<void()>& body) {
-  if (settings_.only_subcase && *settings_.only_subcase != label) return;
+  if (!settings_.only_subcase.empty() && settings_.only_subcase != label) return;
   calls().journal().write("// Subcase: " + label);
   const Random outer_random = std::exchange(random_, Random(settings_.seed, label));
   const std::string_view outer_rule = progress_.rule;

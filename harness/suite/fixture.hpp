@@ -26,8 +26,8 @@ struct CaseSettings {
   /// Already particular to the case.
   uint64_t seed;
   size_t elements;
-  /// Runs only the subcase with this label.
-  std::optional<std::string> only_subcase{};
+  /// Unless it is empty, only the subcase with this label runs.
+  std::string only_subcase{};
 };
 
 /// Where a case has got to. It outlives the fixture, so that a failure can say where it happened.

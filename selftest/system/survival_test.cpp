@@ -107,6 +107,7 @@ TEST_F(Survival, FailureThatNeedsItsBatchStaysAndReplays) {
     const Result& result = outcome.results.at(outcome.troubles().begin()->first);
     EXPECT_EQ(result.status, Status::crash);
     EXPECT_EQ(result.batch.size(), 6);
+    EXPECT_THAT(contents("out/repro/" + result.name + "/README.md"), HasSubstr("only among the rest of its batch"));
     EXPECT_EQ(shell(layered(behaviour) + result.replay).exit_code, 1);
     EXPECT_EQ(shell(result.replay).exit_code, 0);
   }

@@ -60,9 +60,7 @@ std::vector<Rule> version_rules() {
       {"caps.no-il", stated, optional,
        "Without an intermediate language, none is listed and the calls that need one refuse."},
       {"caps.no-timers", stated, optional, "Without a host timer, the timer calls give CL_INVALID_OPERATION."},
-      {"caps.no-program-ctors", stated, optional,
-       "A 3.x program has no constructors or destructors, and clSetProgramReleaseCallback gives "
-       "CL_INVALID_OPERATION."},
+      {"caps.no-program-ctors", stated, optional, "A 3.x program has no constructors or destructors."},
   };
 }
 
