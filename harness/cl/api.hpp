@@ -24,7 +24,6 @@ struct Version {
   /// Reads "<prefix><major>.<minor>", as in "OpenCL 3.0 vendor text".
   static std::optional<Version> parse(std::string_view text, std::string_view prefix = "OpenCL ");
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): the check mistakes the 0 that a defaulted comparison implies
   auto operator<=>(const Version&) const = default;
 };
 

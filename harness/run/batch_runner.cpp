@@ -4,8 +4,6 @@
 
 namespace clvet {
 
-// NOLINTBEGIN(misc-no-recursion): each level works on fewer cases
-
 void BatchRunner::run(const Cases& cases) {
   if (const std::optional<Result> failure = worker_.build(cases)) return isolate(cases, *failure);
   run_built(cases);
@@ -48,8 +46,6 @@ void BatchRunner::run_in_parts(const Cases& cases, std::optional<Result> unexpla
     size = worker_.has_program() ? size * 4 : 1;
   }
 }
-
-// NOLINTEND(misc-no-recursion)
 
 Result BatchRunner::run_repeatedly(const Case& test_case, bool& rebuilt) {
   std::optional<Result> worst;

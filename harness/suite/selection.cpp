@@ -42,17 +42,15 @@ std::string near_names(const std::vector<Case>& cases, std::string_view pattern)
 }
 
 std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& pattern) {
-  const bool names_test =
-      std::any_of(cases.begin(), cases.end(), [&](const Case& each) { return each.test == pattern; });
-  const std::string leading_words = pattern + '_';
+  std::vector<size_t> exact;
   std::vector<size_t> matches;
+  const std::string leading_words = pattern + '_';
   for (size_t i = 0; i < cases.size(); ++i) {
     const Case& each = cases[i];
-    if (names_test ? each.test == pattern
-                   : each.name.starts_with(leading_words) || os::glob_matches(pattern, each.name)) {
-      matches.push_back(i);
-    }
+    if (each.test == pattern || each.name == pattern) exact.push_back(i);
+    if (each.name.starts_with(leading_words) || os::glob_matches(pattern, each.name)) matches.push_back(i);
   }
+  if (!exact.empty()) return exact;
   if (matches.empty()) {
     throw UsageError(concat("no case matches '", pattern, "'. Near names: ", near_names(cases, pattern),
                             ". --list prints them all."));

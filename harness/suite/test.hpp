@@ -69,9 +69,9 @@ void declare(std::function<std::vector<Case>()> make_cases);
 
 template <size_t size>
 struct SuiteName {
-  // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): a string literal as a template argument
+  // NOLINTNEXTLINE(google-explicit-constructor): a string literal as a template argument
   constexpr SuiteName(const char (&name)[size]) { std::copy_n(name, size, text); }
-  char text[size]{};  // NOLINT(modernize-avoid-c-arrays)
+  char text[size]{};
 };
 
 /// A function of `Target` alone, which passes the values on if `function` takes them.

@@ -53,6 +53,7 @@ __attribute__((overloadable)) size_t layer_stride(const global void* p, size_t s
 #define async_work_group_copy_fence(flags) LAYER_FENCE(flags)
 )";
 
+/// All members but the first ask for more than any pipe holds, which changes nothing.
 constexpr const char* sub_group_pipes = R"(
 #ifdef __opencl_c_pipes
 reserve_id_t layer_share(reserve_id_t id) {
@@ -63,7 +64,7 @@ reserve_id_t layer_share(reserve_id_t id) {
 #define LAYER_SUB_GROUP_COUNT(count) (count)
 #endif
 #define LAYER_RESERVE(reserve, p, count) \
-  layer_share(get_sub_group_local_id() == 0 ? reserve(p, LAYER_SUB_GROUP_COUNT(count)) : CLK_NULL_RESERVE_ID)
+  layer_share(reserve(p, get_sub_group_local_id() == 0 ? LAYER_SUB_GROUP_COUNT(count) : UINT_MAX))
 #define sub_group_reserve_read_pipe(p, count) LAYER_RESERVE(reserve_read_pipe, p, count)
 #define sub_group_reserve_write_pipe(p, count) LAYER_RESERVE(reserve_write_pipe, p, count)
 #define sub_group_commit_read_pipe(p, id) if (get_sub_group_local_id() == 0) commit_read_pipe(p, id)

@@ -11,7 +11,7 @@ using Bytes = std::vector<char>;
 template <class T>
 Bytes bytes_of(const T& value) {
   const char* const first = reinterpret_cast<const char*>(&value);
-  return {first, first + sizeof(T)};  // NOLINT(bugprone-sizeof-expression): handles are answers too
+  return {first, first + sizeof(T)};
 }
 inline Bytes bytes_of(const std::string& text) { return {text.c_str(), text.c_str() + text.size() + 1}; }
 

@@ -86,7 +86,6 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 }  // namespace clvet::layer
 
-// NOLINTBEGIN(readability-identifier-naming): the loader looks these names up
 extern "C" {
 
 [[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
@@ -112,4 +111,3 @@ extern "C" {
   return CL_SUCCESS;
 }
 }
-// NOLINTEND(readability-identifier-naming)

@@ -63,7 +63,9 @@ void record_events() {
   (Hooks<members>::add([](const auto& next, auto... args) {
      const auto result = next(args...);
      const cl_event* const event = std::get<cl_event*>(std::tuple(args...));
-     if (event != nullptr) ledger->enter(+1, "event", *event);
+     // A map gives a pointer, and any other command a code.
+     const bool succeeded = std::is_pointer_v<decltype(result)> == static_cast<bool>(result);
+     if (event != nullptr && succeeded) ledger->enter(+1, "event", *event);
      return result;
    }),
    ...);

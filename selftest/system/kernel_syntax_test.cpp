@@ -53,7 +53,8 @@ TEST_P(KernelSyntax, ClangAcceptsEveryKernel) {
   }
   save("all.cl", all);
   const Finished finished =
-      shell(concat("clang -x cl -target spir64 -fsyntax-only -Werror=implicit-function-declaration "
+      shell(concat("clang -x cl -target spir64 -fsyntax-only -D__opencl_c_work_group_collective_functions "
+                   "-Wno-everything -Werror=implicit-function-declaration "
                    "-Werror=uninitialized -Werror=unsequenced -cl-std=",
                    GetParam(), " all.cl"));
   EXPECT_EQ(finished.exit_code, 0) << abridged(finished.output, 4000);

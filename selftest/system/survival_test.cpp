@@ -169,7 +169,9 @@ class Releases : public CommandTest {
 };
 
 TEST_F(Releases, EverythingInTheQuickTier) {
-  expect_balanced("--tier quick --shrink-time 0 --timeout 20", "", is_installed("intel") ? "intel" : "pocl");
+  // The baseline keeps known failures from being looked into at length.
+  expect_balanced("--tier quick --timeout 20 --baseline " + in_source_tree("scripts/baselines"), "",
+                  is_installed("intel") ? "intel" : "pocl");
 }
 
 TEST_F(Releases, EverythingOnFailurePaths) {

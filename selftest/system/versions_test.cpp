@@ -10,8 +10,8 @@ class Disguised : public CommandTest, public ::testing::WithParamInterface<const
 
 TEST_P(Disguised, NothingAbortsAndOnlyTheRealDriversBugsShow) {
   if (!is_installed("intel")) GTEST_SKIP() << "needs a driver with every 2.0 feature";
-  const Recorded outcome =
-      run("--tier quick --timeout 30 --shrink-time 0", concat("disguise=", GetParam()), "intel");
+  const Recorded outcome = run("--tier quick --timeout 30 --baseline " + in_source_tree("scripts/baselines"),
+                               concat("disguise=", GetParam()), "intel");
   ASSERT_TRUE(outcome.complete) << outcome.output;
   const Baseline known(CLVET_SOURCE_DIR "/scripts/baselines/intel.txt");
   std::map<std::string, size_t> passes;

@@ -40,6 +40,7 @@ TEST(Selecting, ByLeadingWordsGlobOrExactName) {
   EXPECT_EQ(names({{" Pipe_ReadWrite_int_x1 "}}), std::vector<std::string>{"pipe_readwrite_int_x1"});
   EXPECT_EQ(names({{"pipe_readwrite_*_x3"}}).size(), 11);
   EXPECT_EQ(names({{"pipe_readwrite_int", "pipe_readwrite_int_x?"}, {"*_x16"}}).size(), 5);
+  EXPECT_EQ(names({{"queue_in_order_copy"}}).size(), 1);
   EXPECT_THROW(names({{"pipe_readwrite_in"}}), UsageError);
 }
 
