@@ -15,7 +15,7 @@ namespace {
 constexpr size_t rows_shown = 8;
 
 std::string describe(const Scalar& scalar, uint64_t bits) {
-  const std::string hex = fmt::format("0x{:0{}x}", bits, 2 * scalar.size);
+  std::string hex = fmt::format("0x{:0{}x}", bits, 2 * scalar.size);
   if (bits == (scalar.all_bits() / 0xff) * poison_byte) return hex + " (poison)";
   if (scalar.name == "float") return fmt::format("{} ({})", hex, std::bit_cast<float>(static_cast<uint32_t>(bits)));
   if (scalar.name == "double") return fmt::format("{} ({})", hex, std::bit_cast<double>(bits));

@@ -159,6 +159,14 @@ void drop_optional_features() {
     *code = CL_INVALID_OPERATION;
     return nullptr;
   });
+  INTERCEPT(clGetCommandQueueInfo,
+            [](const auto& next, auto queue, cl_command_queue_info query, size_t room, void* value, size_t* size) {
+              return query == CL_QUEUE_DEVICE_DEFAULT ? give(bytes_of(cl_command_queue{}), room, value, size)
+                                                      : next(queue, query, room, value, size);
+            });
+  INTERCEPT(clGetEventProfilingInfo, [](const auto& next, auto event, cl_profiling_info query, auto... rest) {
+    return next(event, query == CL_PROFILING_COMMAND_COMPLETE ? CL_PROFILING_COMMAND_END : query, rest...);
+  });
   INTERCEPT(clGetSupportedImageFormats, [](const auto&, auto, auto, auto, auto, auto, cl_uint* count) {
     *count = 0;
     return CL_SUCCESS;

@@ -62,8 +62,7 @@ class Oclgrind : public CommandTest {
     EXPECT_TRUE(!must_pass || outcome.exit_code == 0) << outcome.output;
     std::map<std::string, std::string> printed;
     for (const auto& [name, result] : outcome.results) {
-      if (result.output.find("Kernel:") != std::string::npos ||
-          result.output.find("OCLGRIND") != std::string::npos) {
+      if (result.output.find("Kernel:") != std::string::npos) {
         printed[name] = result.output.substr(0, 600);
       }
     }
@@ -86,6 +85,18 @@ TEST_F(Oclgrind, ReportsTheFloodFillWithoutItsLastBarrier) {
 }
 
 class OclgrindFull : public Oclgrind {};
+
+// The simulator takes seconds over each halo image and far longer over 100 MB, and never runs a late callback.
+TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
+  EXPECT_THAT(reports("--exclude async_halo_tile --exclude async_large --exclude 'event_callback_on_*_late' "
+                      "--exclude barrier_generated "
+                      " --exclude pipeline_overlap"),
+              ::testing::IsEmpty());
+}
+
+TEST_F(OclgrindFull, FindsNothingInTheHaloLoad) {
+  EXPECT_THAT(reports("async_halo_tile --tier quick"), ::testing::IsEmpty());
+}
 
 TEST_F(OclgrindFull, FindsNothingInAThousandGeneratedKernels) {
   EXPECT_THAT(reports("barrier_generated --tier deep"), ::testing::IsEmpty());
