@@ -80,18 +80,23 @@ TEST_F(Oclgrind, FindsNothingInGeneratedKernels) {
 }
 
 TEST_F(Oclgrind, ReportsTheFloodFillWithoutItsLastBarrier) {
-  const auto printed = reports("barrier_flood_fill_2d", "replace=barrier(/* last */ CLK_LOCAL_MEM_FENCE)=>", false);
+  // Its work-items then leave the loop at different times, and the simulator goes on for ever after reporting.
+  const auto printed =
+      reports("barrier_flood_fill_2d --timeout 5", "replace=barrier(/* last */ CLK_LOCAL_MEM_FENCE)=>", false);
   EXPECT_THAT(printed.at("barrier_flood_fill_2d"), HasSubstr("data race"));
 }
 
 class OclgrindFull : public Oclgrind {};
 
-// The simulator takes seconds over each halo image and far longer over 100 MB, and never runs a late callback.
 TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
-  EXPECT_THAT(reports("--exclude async_halo_tile --exclude async_large --exclude 'event_callback_on_*_late' "
-                      "--exclude barrier_generated "
-                      " --exclude pipeline_overlap"),
-              ::testing::IsEmpty());
+  const std::vector<std::string> left_out{
+      // Too slow to simulate, or checked by another test.
+      "async_halo_tile", "async_large", "pipeline_overlap", "barrier_generated",
+      // The simulator never runs a late callback.
+      "'event_callback_on_*_late'",
+      // It takes the last element of a sub-buffer for part of the mapped sibling that starts right after it.
+      "pipeline_slices_mapped", "queue_generated_8"};
+  EXPECT_THAT(reports("--exclude " + join(left_out, " --exclude ")), ::testing::IsEmpty());
 }
 
 TEST_F(OclgrindFull, FindsNothingInTheHaloLoad) {
