@@ -101,17 +101,8 @@ void run_image_kernel(Fixture& fx, const ImageUse& use) {
   const Range range = Range::of_groups({5}, fx.limits(kernel).fit({48}));
   const size_t width = range.local[0];
   if (fx.device().embedded_profile) Fixture::skip("needs the full profile, which guarantees the image format");
-  const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT32};
-  cl_image_desc description{};
-  description.image_type = CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = width;
-  description.image_height = 5;
   const HostArray data = fx.random(type_named("uint4"), range.items());
-  const Memory image =
-      fx.calls().create(api::clCreateImage, fx.context(), NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR),
-                        Traced(&format, "&(cl_image_format){CL_RGBA, CL_UNSIGNED_INT32}"),
-                        Traced(&description, concat("&(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, ", width, ", 5}")),
-                        fx.landing(data.type(), data.size()).address);
+  const Memory image = fx.new_image(NAMED(CL_UNSIGNED_INT32), width, 5);
   const Buffer out = fx.poisoned(data.type(), data.size());
   fx.launch(kernel, range, fx.upload(data), out, image);
 

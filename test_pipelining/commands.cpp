@@ -34,6 +34,31 @@ ReturnCode copy(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
   return attempt(fx, api::clEnqueueCopyBuffer, wait, queue, any_buffer(fx), any_buffer(fx), 0, 0, bytes);
 }
 
+Traced<size_t*> corner(Fixture& fx) { return fx.calls().sizes({0, 0, 0}); }
+Traced<size_t*> square(Fixture& fx) { return fx.calls().sizes({16, 16, 1}); }
+
+template <const auto& entry>
+ReturnCode transfer_rectangle(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, entry, wait, queue, any_buffer(fx), NAMED(CL_FALSE), corner(fx), corner(fx), square(fx), 0, 0,
+                 0, 0, fx.calls().host_memory(bytes));
+}
+
+ReturnCode copy_rectangle(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueCopyBufferRect, wait, queue, any_buffer(fx), any_buffer(fx), corner(fx),
+                 corner(fx), square(fx), 0, 0, 0, 0);
+}
+
+template <const auto& entry>
+ReturnCode transfer_image(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, entry, wait, queue, fx.new_image(NAMED(CL_UNORM_INT8), 16, 16), NAMED(CL_FALSE), corner(fx),
+                 square(fx), 0, 0, fx.calls().host_memory(bytes));
+}
+
+ReturnCode svm_copy(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+  return attempt(fx, api::clEnqueueSVMMemcpy, wait, queue, NAMED(CL_FALSE), fx.new_svm(bytes), fx.new_svm(bytes),
+                 bytes);
+}
+
 ReturnCode fill(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
   return attempt(fx, api::clEnqueueFillBuffer, wait, queue, any_buffer(fx), fx.calls().host_memory(4), 4, 0, bytes);
 }
@@ -79,16 +104,36 @@ Event CommandType::enqueue(Fixture& fx, const On& on) const {
 
 Axis<CommandType> command_types() {
   const Features newer{Feature::opencl_1_2};
-  return choices<CommandType>({{"kernel", {NAMED(CL_COMMAND_NDRANGE_KERNEL), kernel}},
-                               {"write", {NAMED(CL_COMMAND_WRITE_BUFFER), write}, {}, Tier::standard},
-                               {"read", {NAMED(CL_COMMAND_READ_BUFFER), read_back}},
-                               {"copy", {NAMED(CL_COMMAND_COPY_BUFFER), copy}, {}, Tier::standard},
-                               {"map", {NAMED(CL_COMMAND_MAP_BUFFER), map}, {}, Tier::standard},
-                               {"unmap", {NAMED(CL_COMMAND_UNMAP_MEM_OBJECT), unmap}, {}, Tier::standard},
-                               {"fill", {NAMED(CL_COMMAND_FILL_BUFFER), fill}, newer, Tier::standard},
-                               {"migrate", {NAMED(CL_COMMAND_MIGRATE_MEM_OBJECTS), migrate}, newer, Tier::standard},
-                               {"marker", {NAMED(CL_COMMAND_MARKER), marker}, newer},
-                               {"barrier", {NAMED(CL_COMMAND_BARRIER), barrier}, newer, Tier::standard}});
+  const Features images{Feature::opencl_1_2, Feature::images};
+  return choices<CommandType>(
+      {{"kernel", {NAMED(CL_COMMAND_NDRANGE_KERNEL), kernel}},
+       {"write", {NAMED(CL_COMMAND_WRITE_BUFFER), write}, {}, Tier::standard},
+       {"read", {NAMED(CL_COMMAND_READ_BUFFER), read_back}},
+       {"copy", {NAMED(CL_COMMAND_COPY_BUFFER), copy}, {}, Tier::standard},
+       {"map", {NAMED(CL_COMMAND_MAP_BUFFER), map}, {}, Tier::standard},
+       {"unmap", {NAMED(CL_COMMAND_UNMAP_MEM_OBJECT), unmap}, {}, Tier::standard},
+       {"fill", {NAMED(CL_COMMAND_FILL_BUFFER), fill}, newer, Tier::standard},
+       {"migrate", {NAMED(CL_COMMAND_MIGRATE_MEM_OBJECTS), migrate}, newer, Tier::standard},
+       {"read_rect",
+        {NAMED(CL_COMMAND_READ_BUFFER_RECT), transfer_rectangle<api::clEnqueueReadBufferRect>},
+        {},
+        Tier::standard},
+       {"write_rect",
+        {NAMED(CL_COMMAND_WRITE_BUFFER_RECT), transfer_rectangle<api::clEnqueueWriteBufferRect>},
+        {},
+        Tier::standard},
+       {"copy_rect", {NAMED(CL_COMMAND_COPY_BUFFER_RECT), copy_rectangle}, {}, Tier::standard},
+       {"read_image",
+        {NAMED(CL_COMMAND_READ_IMAGE), transfer_image<api::clEnqueueReadImage>},
+        images,
+        Tier::standard},
+       {"write_image",
+        {NAMED(CL_COMMAND_WRITE_IMAGE), transfer_image<api::clEnqueueWriteImage>},
+        images,
+        Tier::standard},
+       {"svm_copy", {NAMED(CL_COMMAND_SVM_MEMCPY), svm_copy}, {Feature::svm}, Tier::standard},
+       {"marker", {NAMED(CL_COMMAND_MARKER), marker}, newer},
+       {"barrier", {NAMED(CL_COMMAND_BARRIER), barrier}, newer, Tier::standard}});
 }
 
 }  // namespace clvet

@@ -43,6 +43,45 @@ const Test statuses{{.name = "event_status",
                     write_stages,
                     watch_status};
 
+/// Each command has a queue of its own, and a list in which all events but one are complete.
+void hold_by_each_position(Fixture& fx, const CommandType& command) {
+  const Event done = fx.marker({fx.queue()});
+  fx.wait({done});
+  const Event gate = fx.user_event();
+  const Event relay = fx.read({fx.queue(), {gate}}, fx.poisoned_words(1), fx.landing(type_named("uint"), 1));
+  std::vector<Queue> queues{fx.queue()};
+  std::vector<std::string> labels;
+  Events events;
+  for (const auto& [length, position] : {std::pair<size_t, size_t>{3, 0}, {3, 1}, {3, 2}, {70, 69}}) {
+    for (const Event& holder : {gate, relay}) {
+      Events list(length, done);
+      list[position] = holder;
+      events.push_back(command.enqueue(fx, {queues.emplace_back(fx.new_queue()), list}));
+      labels.push_back(concat("the status behind ",
+                              holder.value == gate.value ? "a user event" : "another queue's command",
+                              ", as event ", position + 1, " of ", length, ','));
+    }
+  }
+  fx.release({gate}, queues, [&] {
+    for (size_t i = 0; i < events.size(); ++i)
+      fx.expect_at_least(labels[i], fx.status_of(events[i]), NAMED(CL_RUNNING));
+  });
+  fx.wait(events);
+}
+
+Axis<CommandType> all_in_the_quick_tier(Axis<CommandType> commands) {
+  for (Point<CommandType>& command : commands) command.traits.tier = Tier::quick;
+  return commands;
+}
+
+const Test holding{
+    {.name = "queue_holds",
+     .summary = "No command completes before every event of its list, of either kind and wherever it stands.",
+     .rules = {"queue.wait-list", "event.user-gates", "queue.cross-queue-event"}},
+    all_in_the_quick_tier(command_types()),
+    write_stages,
+    hold_by_each_position};
+
 void pass_bad_lists(Fixture& fx, const CommandType& command) {
   Calls& calls = fx.calls();
   const Event good = fx.marker({fx.queue()});

@@ -76,6 +76,28 @@ const Test parts{{.name = "device_partition",
                  write_stages,
                  check_parts};
 
+void release_before_use(Fixture& fx) {
+  require_scheme(fx, CL_DEVICE_PARTITION_EQUALLY);
+  const Scheme halves{NAMED(CL_DEVICE_PARTITION_EQUALLY), units_of(fx) / 2, 0};
+  const std::vector<DeviceId> devices = partition(fx, halves);
+  if (devices.empty()) Fixture::skip("needs a device that can be partitioned so");
+  const Workbench bench = fx.new_context({devices[0]});
+  const Words input = fx.rng().words(256);
+  const Buffer data = bench.writable(input);
+  fx.calls().release(devices[0]);
+  launch_stage(bench, {bench.queue()}, data, data, 1);
+  fx.expect_equal("a kernel's result", data, after_stage(input, 1));
+}
+
+const Test lifetime{{.name = "device_released_before_its_queue",
+                     .summary = "A queue goes on working after the program has released its sub-device.",
+                     .rules = {"device.outlives-release"},
+                     .needs = {Feature::opencl_1_2},
+                     .build = {.isolated = true}},
+                    once(),
+                    write_stages,
+                    release_before_use};
+
 ReturnCode attempt_partition(Fixture& fx, const Scheme& scheme, size_t room) {
   Calls& calls = fx.calls();
   const Traced<cl_device_id*> made = calls.array("cl_device_id", std::vector<DeviceId>(room));

@@ -12,6 +12,9 @@ namespace {
 
 constexpr size_t contexts = 3;
 
+/// A driver that frees a sub-device too early crashes some time later, which must not be in another test.
+const Build with_sub_devices{.isolated = true};
+
 /// One context's share of the work.
 struct Station {
   Workbench bench;
@@ -73,7 +76,8 @@ void stream_frames(Fixture& fx) {
 const Test stream{
     {.name = "pipeline_system_stages",
      .summary = "Each stage has its own context, and the host hands frames on through double buffers.",
-     .rules = {"queue.transfer-completion", "event.wait", "queue.in-order"}},
+     .rules = {"queue.transfer-completion", "event.wait", "queue.in-order"},
+     .build = with_sub_devices},
     once(),
     write_stages,
     stream_frames};
@@ -115,7 +119,8 @@ void split_by_speed(Fixture& fx) {
 const Test split{
     {.name = "pipeline_balanced_split",
      .summary = "A range split over contexts, and split again from measured times, gives the unsplit result.",
-     .rules = {"queue.transfer-completion", "ndrange.offset", "event.wait"}},
+     .rules = {"queue.transfer-completion", "ndrange.offset", "event.wait"},
+     .build = with_sub_devices},
     once(),
     write_stages,
     split_by_speed};
@@ -148,7 +153,8 @@ void take_greedily(Fixture& fx) {
 
 const Test pool{{.name = "pipeline_balanced_pool",
                  .summary = "Tasks of mixed sizes, taken by whichever context is free, give the unsplit result.",
-                 .rules = {"queue.flush", "queue.transfer-completion", "ndrange.offset"}},
+                 .rules = {"queue.flush", "queue.transfer-completion", "ndrange.offset"},
+                 .build = with_sub_devices},
                 once(),
                 write_stages,
                 take_greedily};

@@ -189,11 +189,7 @@ void use_svm(Fixture& fx) {
   Calls& calls = fx.calls();
   Words words = fx.rng().words(256);
   const HostView initial = fx.staged(words);
-  const Traced<void*> memory =
-      calls.evaluate(api::clSVMAlloc, fx.context(), NAMED(CL_MEM_READ_WRITE), initial.bytes(), 0);
-  expect_claim(fx, "whether clSVMAlloc gave memory",
-               {memory.value == nullptr ? 0 : 1, "(" + memory.text + " != NULL)"});
-  calls.on_release([&calls, context = fx.context(), memory] { calls.evaluate(api::clSVMFree, context, memory); });
+  const Traced<void*> memory = fx.new_svm(initial.bytes());
   const HostView view{{static_cast<uint8_t*>(memory.value), "(char*)" + memory.text}, initial.type, initial.count};
   const auto while_mapped = [&](const std::function<void()>& use) {
     calls.enqueue(api::clEnqueueSVMMap, {}, fx.queue(), NAMED(CL_TRUE), NAMED(CL_MAP_READ | CL_MAP_WRITE), memory,

@@ -59,6 +59,7 @@ CLVET_ENTRY_POINT(clEnqueueReadImage, 1, 0);
 CLVET_ENTRY_POINT(clEnqueueUnmapMemObject, 1, 0);
 CLVET_ENTRY_POINT(clEnqueueWaitForEvents, 1, 0);
 CLVET_ENTRY_POINT(clEnqueueWriteBuffer, 1, 0);
+CLVET_ENTRY_POINT(clEnqueueWriteImage, 1, 0);
 CLVET_ENTRY_POINT(clFinish, 1, 0);
 CLVET_ENTRY_POINT(clFlush, 1, 0);
 CLVET_ENTRY_POINT(clGetCommandQueueInfo, 1, 0);
@@ -83,6 +84,9 @@ CLVET_ENTRY_POINT(clSetKernelArg, 1, 0);
 CLVET_ENTRY_POINT(clWaitForEvents, 1, 0);
 CLVET_ENTRY_POINT(clCreateSubBuffer, 1, 1);
 CLVET_ENTRY_POINT(clCreateUserEvent, 1, 1);
+CLVET_ENTRY_POINT(clEnqueueCopyBufferRect, 1, 1);
+CLVET_ENTRY_POINT(clEnqueueReadBufferRect, 1, 1);
+CLVET_ENTRY_POINT(clEnqueueWriteBufferRect, 1, 1);
 CLVET_ENTRY_POINT(clSetEventCallback, 1, 1);
 CLVET_ENTRY_POINT(clSetUserEventStatus, 1, 1);
 CLVET_ENTRY_POINT(clCreateImage, 1, 2);
@@ -115,7 +119,6 @@ CLVET_ENTRY_POINT(clSetDefaultDeviceCommandQueue, 2, 1);
 CLVET_ENTRY_POINT(clSetProgramReleaseCallback, 2, 2);
 CLVET_ENTRY_POINT(clSetProgramSpecializationConstant, 2, 2);
 CLVET_ENTRY_POINT(clCreateBufferWithProperties, 3, 0);
-CLVET_ENTRY_POINT(clSetContextDestructorCallback, 3, 0);
 
 #undef CLVET_ENTRY_POINT
 

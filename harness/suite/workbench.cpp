@@ -96,6 +96,29 @@ Memory Workbench::new_pipe(size_t packet_bytes, size_t capacity) const {
   return calls().create(api::clCreatePipe, context_, NAMED(CL_MEM_HOST_NO_ACCESS), packet_bytes, capacity, nullptr);
 }
 
+Memory Workbench::new_image(const Traced<cl_channel_type>& channel, size_t width, size_t height) const {
+  const cl_image_format format{CL_RGBA, channel.value};
+  cl_image_desc description{};
+  description.image_type = CL_MEM_OBJECT_IMAGE2D;
+  description.image_width = width;
+  description.image_height = height;
+  return calls().create(
+      api::clCreateImage, context_, NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR),
+      Traced(&format, concat("&(cl_image_format){CL_RGBA, ", channel.text, '}')),
+      Traced(&description, concat("&(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, ", width, ", ", height, '}')),
+      calls().host_memory(width * height * sizeof(cl_uint4)));
+}
+
+Traced<void*> Workbench::new_svm(size_t bytes) const {
+  Traced<void*> memory = calls().evaluate(api::clSVMAlloc, context_, NAMED(CL_MEM_READ_WRITE), bytes, 0);
+  calls().journal().write(
+      concat("EXPECT(\"what clSVMAlloc gave\", ", memory.text, ", ", memory.text, " != NULL);"));
+  if (memory.value == nullptr) throw CallError("clSVMAlloc gave NULL and so", CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  calls().on_release(
+      [&calls = calls(), context = context_, memory] { calls.evaluate(api::clSVMFree, context, memory); });
+  return memory;
+}
+
 HostView Workbench::staged(const HostArray& contents) const {
   return {calls().host_memory(contents.bytes().size(), contents.bytes()), contents.type(), contents.size()};
 }

@@ -126,6 +126,10 @@ class Workbench {
   Buffer poisoned_words(size_t count) const { return poisoned(type_named("uint"), count); }
   Buffer sub_buffer(const Buffer& parent, size_t first, size_t count, const Traced<cl_mem_flags>& flags = 0) const;
   Memory new_pipe(size_t packet_bytes, size_t capacity) const;
+  /// A poisoned 2-D image with four channels of this type.
+  Memory new_image(const Traced<cl_channel_type>& channel, size_t width, size_t height) const;
+  /// Coarse-grained shared virtual memory.
+  Traced<void*> new_svm(size_t bytes) const;
 
   /// Host memory to transfer from.
   HostView staged(const HostArray& contents) const;
