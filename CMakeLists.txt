@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(clvet VERSION 0.1.0 DESCRIPTION "Conformance-style tests for OpenCL drivers" LANGUAGES CXX)
 
+option(CLVET_SUITES "Build the bundled suites, and not only the harness" ${PROJECT_IS_TOP_LEVEL})
 option(CLVET_SELFTEST "Build clvet's own tests and the fault layer" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   # Nearly all the time of a run is the driver's, so more optimisation would only slow the build.
   add_compile_options(-O1)
 endif()
@@ -17,9 +18,14 @@ find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pugixml 1.11 REQUIRED)
 
+include(GNUInstallDirs)
 include(cmake/clvet_add_suite.cmake)
 add_subdirectory(harness)
+if(NOT CLVET_SUITES)
+  return()
+endif()
 
 add_executable(clvet harness/app/clvet_main.cpp)
 set(suites pipes async_copy barriers pipelining versions)
@@ -29,6 +35,9 @@ foreach(suite IN LISTS suites)
   target_link_libraries(clvet PRIVATE test_${suite}_cases)
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/packages.cmake)
+endif()
 if(CLVET_SELFTEST)
   enable_testing()
   add_subdirectory(selftest)

@@ -2,22 +2,41 @@ find_package(GTest 1.12 REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS layer/*.cpp)
-add_library(clvet_layer MODULE ${sources})
-target_include_directories(clvet_layer PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
-target_compile_features(clvet_layer PRIVATE cxx_std_20)
-set_target_properties(clvet_layer PROPERTIES CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_library(layer_objects OBJECT ${sources})
+target_include_directories(layer_objects PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+target_compile_features(layer_objects PRIVATE cxx_std_20)
+target_compile_options(layer_objects PRIVATE -O0)
+set_target_properties(layer_objects PROPERTIES CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+add_library(clvet_layer MODULE)
+target_link_libraries(clvet_layer PRIVATE layer_objects)
+set_target_properties(clvet_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # As for the executables: the system's libstdc++ would keep a driver from loading its own.
 target_link_options(clvet_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
-add_executable(selftest ${sources})
-target_compile_options(selftest PRIVATE -O0)
-target_compile_definitions(selftest PRIVATE
-  CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  CLVET_BIN_DIR="$<TARGET_FILE_DIR:clvet>"
-  CLVET_LAYER="$<TARGET_FILE:clvet_layer>")
-list(TRANSFORM suites REPLACE ".+" "test_\\0_cases" OUTPUT_VARIABLE case_libraries)
-target_link_libraries(selftest PRIVATE ${case_libraries} GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+clvet_add_suite(example ${PROJECT_SOURCE_DIR}/examples/private_suite/reverse.cpp)
+
+# A program that runs clvet, and knows its cases.
+function(add_tool name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name} ${sources})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE
+    CLVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    CLVET_BIN_DIR="$<TARGET_FILE_DIR:clvet>"
+    CLVET_LAYER="$<TARGET_FILE:clvet_layer>")
+  list(TRANSFORM suites REPLACE ".+" "test_\\0_cases" OUTPUT_VARIABLE case_libraries)
+  target_link_libraries(${name} PRIVATE ${case_libraries} nlohmann_json::nlohmann_json)
+endfunction()
+
+add_tool(mutate mutate/*.cpp)
+target_link_libraries(mutate PRIVATE layer_objects CLI11::CLI11 fmt::fmt-header-only)
+add_test(NAME mutate.narrow COMMAND mutate --narrow)
+add_test(NAME mutate.whole COMMAND mutate)
+set_tests_properties(mutate.narrow mutate.whole PROPERTIES PROCESSORS 2 TIMEOUT 3600)
+set_tests_properties(mutate.whole PROPERTIES LABELS full)
+
+add_tool(selftest unit/*.cpp system/*.cpp)
+target_link_libraries(selftest PRIVATE GTest::gmock GTest::gtest_main pugixml::static)
 gtest_discover_tests(selftest TEST_FILTER "-*Full*" PROPERTIES TIMEOUT 900)
 gtest_discover_tests(selftest TEST_FILTER "*Full*" PROPERTIES TIMEOUT 3600 LABELS full)
 

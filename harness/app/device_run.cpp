@@ -2,99 +2,200 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/console.hpp"
+#include "harness/report/report_files.hpp"
+#include "harness/run/flight_log.hpp"
 #include "harness/run/supervisor.hpp"
+#include "harness/run/worker.hpp"
+#include "harness/suite/rules.hpp"
 
 namespace clvet {
 namespace {
 
-RunHeader header_of(const RunOptions& options, const FoundDevice& device, const Cases& cases) {
+std::vector<CoveredRule> covered_rules() {
+  std::map<std::string_view, std::vector<std::string>> tests;
+  for (const Case& each : all_cases()) {
+    for (const std::string_view rule : each.info->rules) {
+      if (std::vector<std::string>& names = tests[rule]; names.empty() || names.back() != each.test)
+        names.push_back(each.test);
+    }
+  }
+  std::vector<CoveredRule> rules;
+  for (const auto& [id, names] : tests) rules.push_back({citation_of(rule_named(id)), names});
+  return rules;
+}
+
+RunHeader header_of(const RunOptions& options, const FoundDevice& device, const Plan& plan) {
   std::vector<std::string> suites;
   for (const Case& each : all_cases()) {
     if (suites.empty() || suites.back() != each.suite) suites.emplace_back(each.suite);
   }
+  std::vector<std::string> required;
+  for (const Feature feature : options.required) required.emplace_back(feature_info(feature).name);
   const Selection& selection = options.selection;
   return {.clvet = CLVET_VERSION,
           .seed = options.settings.seed,
           .elements = options.settings.elements,
           .build_options = options.settings.build_options,
-          .selection = {suites, selection.patterns, selection.excluded, tier_name(selection.tier)},
-          .cases = cases.size(),
+          .selection = {suites, selection.patterns, selection.excluded, tier_name(selection.tier),
+                        plan.skips.expressions()},
+          .cases = plan.cases.size(),
           .device = device.identity,
-          .driver = device.driver.file};
+          .driver = device.driver.file,
+          .shard = options.shard,
+          .repeat = options.settings.repeat,
+          .required = required,
+          .rules = covered_rules()};
+}
+
+void require_same_run(const RunHeader& earlier, const RunHeader& now, const std::filesystem::path& folder) {
+  std::string difference = difference_between(earlier, now);
+  if (difference.empty() && earlier.shard != now.shard) difference = concat("shard ", earlier.shard);
+  if (difference.empty() && earlier.cases != now.cases) difference = counted(earlier.cases, "case");
+  if (!difference.empty())
+    throw UsageError(concat("cannot resume ", folder.string(), ": that run had ", difference));
 }
 
 }  // namespace
 
-DeviceRun::DeviceRun(RunOptions options, FoundDevice device, Cases cases)
-    : options_(std::move(options)),
-      device_(std::move(device)),
-      cases_(std::move(cases)),
-      report_{header_of(options_, device_, cases_)} {
-  if (!options_.baseline.empty()) baseline_ = Baseline::for_device(options_.baseline, device_.identity);
-  if (baseline_) report_.baseline = baseline_->path();
-  if (!options_.output.empty()) results_.emplace(options_.output, options_.overwrite);
+std::map<std::string, size_t> Plan::cases_per_test() const {
+  std::map<std::string, size_t> counts;
+  for (const Case* each : cases) ++counts[each->test];
+  return counts;
 }
 
-Judged DeviceRun::judged(Result result) const {
-  const Expectation* const expected = baseline_ ? baseline_->find(result.name) : nullptr;
-  const Verdict verdict = judge(result.status, expected, options_.policy);
-  return {std::move(result), verdict, expected == nullptr ? "" : expected->note};
+DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate)
+    : options_(std::move(options)), device_(std::move(device)), plan_(plan), gate_(std::move(gate)) {
+  if (!options_.output.empty()) results_.emplace(options_.output, options_.earlier);
+  const StoredRun* const resumed = results_ && results_->resumed() ? &*results_->resumed() : nullptr;
+  if (resumed != nullptr && options_.has_random_seed) options_.settings.seed = resumed->header.seed;
+  report_ = {.header = header_of(options_, device_, plan_), .baseline = gate_.baseline_path()};
+  if (resumed != nullptr) require_same_run(resumed->header, report_.header, options_.output);
 }
 
-const RunReport& DeviceRun::execute() {
+void DeviceRun::begin() {
+  if (!results_) return;
+  options_.settings.reproducers = options_.output / "repro";
+  if (options_.earlier == Earlier::overwrite) std::filesystem::remove_all(options_.settings.reproducers);
+  remove_reports(options_.output);
+  results_->begin(report_.header);
+}
+
+bool DeviceRun::record(Console& console, Result result) {
+  if (results_) results_->add(result);
+  console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
+  return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
+}
+
+std::optional<std::string> DeviceRun::run_cases(Console& console) {
+  std::set<std::string> finished;
+  const bool resumes = results_ && results_->resumed();
+  if (resumes) {
+    for (Result& result : results_->resumed()->results) {
+      finished.insert(result.name);
+      console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
+    }
+    if (results_->resumed()->is_complete) return {};
+  }
+  std::optional<FlightLog> log;
+  if (results_) log.emplace(options_.output, resumes);
+
+  Cases suspects;
+  Cases rest;
+  for (const Case* each : plan_.cases) {
+    if (finished.contains(each->name)) continue;
+    if (plan_.skips.contains(each->name)) {
+      record(console, result_for(*each, {.status = Status::skip, .message = std::string(listed_skip)}));
+    } else if (log && log->was_started_alone(*each)) {
+      record(console,
+             blamed(*each, {.status = Status::crash,
+                            .message = "the run died twice in this case, the second time with no other running"}));
+    } else {
+      (log && log->was_started(*each) ? suspects : rest).push_back(each);
+    }
+  }
+
+  bool is_alone = true;
+  const RunObserver observer{
+      .is_news = [&](const Result& result) { return !is_tolerated(gate_.judged(result).verdict); },
+      .starting =
+          [&](const Cases& batch) {
+            if (!log) return;
+            results_->sync();
+            log->start(batch, is_alone);
+          },
+      .finished = [&](Result result) { return record(console, std::move(result)); }};
+  std::optional<std::string> stop_reason;
+  for (auto next = suspects.begin(); next != suspects.end() && !stop_reason; ++next)
+    stop_reason = supervise({{*next}}, device_, options_.settings, observer);
+  is_alone = false;
+  if (!stop_reason)
+    stop_reason =
+        supervise({rest, endless_tests(), first_fresh_number(finished)}, device_, options_.settings, observer);
+  if (log) log->remove();
+  return stop_reason;
+}
+
+std::set<std::string> DeviceRun::endless_tests() const {
+  std::set<std::string> tests;
+  for (const Case* each : plan_.cases) {
+    if (each->numbered && options_.settings.duration.count() > 0 && !plan_.skips.contains(each->name))
+      tests.insert(each->test);
+  }
+  return tests;
+}
+
+size_t DeviceRun::first_fresh_number(const std::set<std::string>& finished) const {
+  // Past the listed cases, and far apart for different seeds and shards.
+  size_t first =
+      (options_.settings.seed % 1'000'000'000 + 1) * 1'000'000 + (options_.shard.index - 1) * 2'000'000'000'000'000;
+  for (const std::string& name : finished) {
+    const size_t number = std::strtoull(name.c_str() + name.rfind('_') + 1, nullptr, 10);
+    first = std::max(first, number + 1);
+  }
+  return first;
+}
+
+void DeviceRun::execute() {
   const auto start = std::chrono::steady_clock::now();
-  std::map<std::string, size_t> cases_per_test;
-  for (const Case* each : cases_) {
-    const bool is_endless = each->numbered && options_.settings.duration.count() > 0;
-    cases_per_test[each->test] = is_endless ? SIZE_MAX : cases_per_test[each->test] + 1;
-  }
-  if (results_) {
-    results_->begin(report_.header);
-    options_.settings.reproducers = options_.output / "repro";
-    if (options_.overwrite) std::filesystem::remove_all(options_.settings.reproducers);
-  }
+  std::map<std::string, size_t> cases_per_test = plan_.cases_per_test();
+  for (const std::string& test : endless_tests()) cases_per_test[test] = SIZE_MAX;
   Console console(std::cout, os::terminal_width(), report_, cases_per_test);
 
-  const RunObserver observer{
-      .is_news = [&](const Result& result) { return judged(result).verdict != Verdict::known; },
-      .finished =
-          [&](Result result) {
-            if (results_) results_->add(result);
-            console.show(report_.cases.emplace_back(judged(std::move(result))));
-            return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
-          }};
-  if (const std::optional<std::string> reason = supervise(cases_, device_, options_.settings, observer)) {
-    const size_t left = cases_.size() - std::min(cases_.size(), report_.cases.size());
-    report_.problems.push_back(
-        concat(*reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
-  } else {
-    report_.is_complete = true;
-    if (results_) results_->complete();
+  std::optional<std::string> stop_reason;
+  try {
+    stop_reason = run_cases(console);
+    if (!stop_reason && results_) results_->complete();
+  } catch (const std::system_error& error) {
+    stop_reason = error.what();
   }
-  check_run_as_a_whole();
+  report_.is_complete = !stop_reason;
+  if (stop_reason) {
+    const size_t left = plan_.cases.size() - std::min(plan_.cases.size(), report_.cases.size());
+    report_.problems.push_back(
+        concat(*stop_reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
+  }
+
+  const auto can_run = [&](const Case* each) {
+    return !missing_feature(*each, device_.identity) && !plan_.skips.contains(each->name);
+  };
+  const bool is_idle_share =
+      options_.shard.count > 1 && std::any_of(plan_.selected.begin(), plan_.selected.end(), can_run);
+  gate_.conclude(report_,
+                 options_.shard.index == 1 ? std::vector{report_.header.selection} : std::vector<SelectionRecord>{},
+                 is_idle_share);
+  try {
+    if (results_) write_reports(options_.output, {{&report_}});
+  } catch (const std::system_error& error) {
+    report_.problems.emplace_back(error.what());
+  }
   report_.seconds = os::Seconds(std::chrono::steady_clock::now() - start).count();
   console.finish();
-  return report_;
-}
-
-void DeviceRun::check_run_as_a_whole() {
-  const std::vector<std::string>& features = device_.identity.features;
-  for (const Feature feature : options_.required) {
-    const FeatureInfo& info = feature_info(feature);
-    if (std::count(features.begin(), features.end(), info.name) != 0) continue;
-    report_.problems.push_back(
-        concat("--require ", info.name, ": the device does not have ", info.description, '.'));
-  }
-  const auto was_skipped = [](const Judged& each) { return each.result.status == Status::skip; };
-  // A folder of baselines serves a mix of devices, some of which may rightly lack all that was selected.
-  const bool is_gated = baseline_ && !std::filesystem::is_directory(options_.baseline);
-  if (is_gated && std::all_of(report_.cases.begin(), report_.cases.end(), was_skipped)) {
-    report_.problems.emplace_back("No case ran, so the baseline has checked nothing.");
-  }
 }
 
 }  // namespace clvet

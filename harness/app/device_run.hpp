@@ -1,29 +1,51 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 
-#include "harness/app/options.hpp"
+#include "harness/app/gate.hpp"
 #include "harness/report/results_file.hpp"
 #include "harness/run/drivers.hpp"
 
 namespace clvet {
 
+/// What a run is to do on every device.
+struct Plan {
+  /// The whole selection, and this shard of it.
+  Cases selected;
+  Cases cases;
+  NameList skips;
+
+  std::map<std::string, size_t> cases_per_test() const;
+};
+
+class Console;
+
 /// One device's run, from its baseline to its reports.
 class DeviceRun {
  public:
   /// Reads and opens all it will need. Throws UsageError, and has then changed no earlier result.
-  DeviceRun(RunOptions options, FoundDevice device, Cases cases);
+  DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate);
 
-  const RunReport& execute();
+  /// Puts the header on disk, so that a device whose turn never comes shows as unfinished.
+  void begin();
+  void execute();
+  const RunReport& report() const { return report_; }
 
  private:
-  Judged judged(Result result) const;
-  void check_run_as_a_whole();
+  /// Returns why it stopped early, if it did.
+  std::optional<std::string> run_cases(Console& console);
+  /// Returns whether to go on.
+  bool record(Console& console, Result result);
+  /// The generated tests that go on under `--duration`, and where their numbers start.
+  std::set<std::string> endless_tests() const;
+  size_t first_fresh_number(const std::set<std::string>& finished) const;
 
   RunOptions options_;
   FoundDevice device_;
-  Cases cases_;
-  std::optional<Baseline> baseline_;
+  const Plan& plan_;
+  Gate gate_;
   std::optional<ResultsWriter> results_;
   RunReport report_;
 };

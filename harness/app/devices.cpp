@@ -49,14 +49,53 @@ FoundDevice the_one_named(const DeviceChoice& all, const std::string& text) {
                           ". The devices are:", listing));
 }
 
+using Platforms = std::vector<std::vector<DeviceIdentity>>;
+
+Platforms platforms_in_order(const std::vector<ProbedDriver>& drivers, bool are_named, os::Seconds timeout) {
+  Platforms platforms;
+  for (const ProbedDriver& probed : drivers)
+    platforms.insert(platforms.end(), probed.platforms.begin(), probed.platforms.end());
+  if (are_named || platforms.size() == 1) return platforms;
+  const ProbedDriver loader = probe_loader(timeout);
+  if (!loader.problem.empty())
+    throw UsageError(concat("the drivers do not load together, so their platforms have no order: ", loader.problem,
+                            ". Use --device."));
+  return loader.platforms;
+}
+
+FoundDevice the_one_for_cts(const DeviceChoice& all, const Platforms& platforms, const CtsDevice& wanted) {
+  const std::string type = wanted.type.value_or("all");
+  std::string listing;
+  for (size_t platform = 0; platform < platforms.size(); ++platform) {
+    size_t index = 0;
+    for (const DeviceIdentity& identity : platforms[platform]) {
+      listing += concat("\n  pid", platform, ' ', identity.type, ": ", describe(identity));
+      if (wanted.platform.value_or(platform) != platform || (type != "all" && type != identity.type)) continue;
+      if (index++ != wanted.index.value_or(0)) continue;
+      // Twins are told apart by their order.
+      auto twins_before = std::count(platforms[platform].data(), &identity, identity);
+      for (const FoundDevice& device : all.devices) {
+        if (device.identity == identity && twins_before-- == 0) return device;
+      }
+    }
+  }
+  throw UsageError(concat("there is no device id", wanted.index.value_or(0), " of type ", type,
+                          wanted.platform ? concat(" on platform pid", *wanted.platform) : "",
+                          ". The devices are:", listing));
+}
+
 }  // namespace
 
 DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout) {
-  DeviceChoice all = everything_in(probe_drivers(options.icds, std::max(timeout, os::Seconds(10))));
+  timeout = std::max(timeout, os::Seconds(10));
+  const std::vector<ProbedDriver> drivers = probe_drivers(options.icds, timeout);
+  DeviceChoice all = everything_in(drivers);
   if (options.all_devices) return all;
   if (!options.device.empty()) return {{the_one_named(all, options.device)}};
   // The driver that failed may be the one that was meant, and another's verdict must not pass for it unnoticed.
   for (const std::string& problem : all.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
+  if (const CtsDevice& cts = options.cts; cts.type || cts.platform || cts.index)
+    return {{the_one_for_cts(all, platforms_in_order(drivers, !options.icds.empty(), timeout), cts)}};
   return {{all.devices.front()}};
 }
 

@@ -3,6 +3,8 @@
 #include <iostream>
 
 #include "harness/app/devices.hpp"
+#include "harness/app/diff.hpp"
+#include "harness/app/report.hpp"
 #include "harness/app/rules.hpp"
 #include "harness/app/run.hpp"
 #include "harness/report/printable.hpp"

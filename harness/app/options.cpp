@@ -1,9 +1,10 @@
 #include "harness/app/options.hpp"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <random>
 
+#include "harness/app/cts_arguments.hpp"
+#include "harness/app/numbers.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
@@ -16,16 +17,6 @@ const std::vector<std::string> tier_names{"quick", "default", "deep"};
 
 /// More workers than this only queue up for one device.
 constexpr size_t most_default_jobs = 8;
-
-template <class Number>
-Number parse_number(std::string_view option, const std::string& typed, Number least, Number most) {
-  const std::string text = trimmed(typed);
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return value;
-  throw UsageError(concat(option, " takes a ", std::is_integral_v<Number> ? "whole " : "", "number from ", least,
-                          " to ", most, ", not '", typed, "'"));
-}
 
 CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& placeholder,
                        const std::string& help, const std::function<void(const std::string&)>& take) {
@@ -75,6 +66,13 @@ Feature parse_feature(const std::string& text) {
   throw UsageError(concat("--require does not know '", text, "'. The features are ", join(names, ", "), '.'));
 }
 
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string> parts = split(text, '/');
+  if (parts.size() != 2) throw UsageError(concat("--shard takes I/N, such as 1/4, not '", text, "'"));
+  const size_t count = parse_number<size_t>("N of --shard I/N", parts[1], 1, Shard::most);
+  return {parse_number<size_t>("I of --shard I/N", parts[0], 1, count), count};
+}
+
 void add_selection_options(CLI::App& app, RunOptions& options) {
   Selection& selection = options.selection;
   app.add_option("pattern", selection.patterns, "A test, a case, the leading words of names, or a glob")
@@ -83,6 +81,10 @@ void add_selection_options(CLI::App& app, RunOptions& options) {
   add_value(app, "--tier", "TIER", "quick, default or deep",
             [&](const std::string& text) { selection.tier = parse_tier(text); });
   add_list(app, "--exclude", "PATTERN", selection.excluded, "Leave these cases out (repeatable)");
+
+  add_path(app, "--skips", "FILE", options.skips, "Do not run the cases that its regular expressions match");
+  add_value(app, "--shard", "I/N", "Run the I-th of N equal parts, from 1",
+            [&](const std::string& text) { options.shard = parse_shard(text); });
 
   add_icds(app, options.devices.icds);
   CLI::Option* const device =
@@ -95,13 +97,13 @@ void add_selection_options(CLI::App& app, RunOptions& options) {
 void add_execution_options(CLI::App& app, RunOptions& options) {
   RunSettings& settings = options.settings;
   add_value(app, "--seed", "N|random", "Seed of all data (default: 1)", [&](const std::string& text) {
-    settings.seed = lower_case(trimmed(text)) == "random" ? std::random_device()()
-                                                          : parse_number<uint64_t>("--seed", text, 0, UINT64_MAX);
+    options.has_random_seed = lower_case(trimmed(text)) == "random";
+    if (!options.has_random_seed) settings.seed = parse_number<uint64_t>("--seed", text, 0, UINT64_MAX);
   });
-  add_count(app, "--elements", settings.elements, size_t{1} << 22, "Size of the tests that scale (default: 16384)");
+  add_count(app, "--elements", settings.elements, most_elements, "Size of the tests that scale (default: 16384)");
   add_count(app, "--repeat", settings.repeat, 1'000'000, "Run each case N times; one bad run fails it");
   settings.jobs = std::min(os::processor_count(), most_default_jobs);
-  add_count(app, "--jobs", settings.jobs, 128, "Worker processes (default: one a processor, up to 8)");
+  add_count(app, "--jobs", settings.jobs, most_jobs, "Worker processes (default: one a processor, up to 8)");
   add_timeout(app, settings.timeout, "Seconds allowed for one case (default: 60); building gets more");
   add_value(app, "--duration", "S", "Go on with new generated cases until S seconds have passed",
             [&](const std::string& text) {
@@ -119,6 +121,18 @@ void add_execution_options(CLI::App& app, RunOptions& options) {
   add_path(app, "--dump", "DIR", settings.dump, "Write each case's source as DIR/NAME.cl");
 }
 
+void add_tolerance_options(CLI::App& app, bool& strict, std::filesystem::path& flakes) {
+  app.add_flag("--strict", strict, "Let warnings fail the run");
+  add_path(app, "--flakes", "FILE", flakes, "Cases that its regular expressions match may fail");
+}
+
+void add_gate_options(CLI::App& app, GateOptions& gate) {
+  add_path(app, "--baseline", "FILE", gate.baseline, "Expected results, or a folder with a file for each device");
+  add_path(app, "--write-baseline", "FILE", gate.write_baseline, "Make or update a baseline, keeping its comments");
+  app.add_flag("--allow-fixed", gate.policy.allow_fixed, "Accept a pass where the baseline lists a failure");
+  add_tolerance_options(app, gate.policy.strict, gate.flakes);
+}
+
 void add_verdict_options(CLI::App& app, RunOptions& options) {
   app.add_option_function<std::vector<std::string>>(
          "--require",
@@ -128,18 +142,59 @@ void add_verdict_options(CLI::App& app, RunOptions& options) {
          "Fail if the device lacks this feature, such as pipes (repeatable)")
       ->type_name("FEATURE")
       ->allow_extra_args(false);
-  app.add_flag("--strict", options.policy.strict, "Let warnings fail the run");
-  add_path(app, "--baseline", "FILE", options.baseline,
-           "Expected results, or a folder with a file for each device");
-  app.add_flag("--allow-fixed", options.policy.allow_fixed, "Accept a pass where the baseline lists a failure");
-  add_path(app, "--output", "DIR", options.output, "Write results.jsonl and reproducers here");
-  app.add_flag("--overwrite", options.overwrite, "Replace earlier results in the output folder");
+  add_gate_options(app, options.gate);
+  add_path(app, "--output", "DIR", options.output, "Write results, reports and reproducers here");
+  CLI::Option* const overwrite = app.add_flag_callback(
+      "--overwrite", [&] { options.earlier = Earlier::overwrite; }, "Replace earlier results in the output folder");
+  app.add_flag_callback(
+         "--resume", [&] { options.earlier = Earlier::resume; }, "Go on with the run in the output folder")
+      ->excludes(overwrite)
+      ->needs("--output");
 }
 
-void add_run_options(CLI::App& app, RunOptions& options) {
+void add_cts_options(CLI::App& app, CtsOptions& cts) {
+  const std::string group = "As for a Khronos CTS binary, with [pidN] [idN] [device type] [elements] [randomize]";
+  app.add_flag("-w,--wimpy", cts.is_wimpy, "The quick tier")->group(group);
+  app.add_flag("-m,--disable-threadpool", cts.is_single_threaded, "One job")->group(group);
+  add_value(app, "-t", "N", "N jobs", [&](const std::string& text) { cts.valued["-t"] = text; })->group(group);
+  for (const auto& [name, help] :
+       {std::pair{"--num-worker-threads", "N jobs"}, {"--compilation-mode", "Only online"}})
+    add_value(app, name, "", help, [&cts, option = name](const std::string& text) {
+      cts.valued[option] = text;
+    })->group(group);
+}
+
+void add_run(CLI::App& app, const char* program, Command& command, RunOptions& options, CtsOptions& cts) {
   add_selection_options(app, options);
   add_execution_options(app, options);
   add_verdict_options(app, options);
+  add_cts_options(app, cts);
+  app.callback([&, program] {
+    apply_cts_conventions(options, cts, [&](const char* option) { return app.count(option) != 0; });
+    options.cts_results.command = program;
+    if (options.has_random_seed) options.settings.seed = std::random_device()();
+    command = options;
+  });
+}
+
+void add_report(CLI::App& parent, Command& command, ReportOptions& options) {
+  CLI::App& app =
+      *parent.add_subcommand("report", "Merge shards or devices into one set of reports, and judge them");
+  app.add_option("folder", options.inputs, "The output folder of a run")->required()->type_name("");
+  add_gate_options(app, options.gate);
+  add_path(app, "--output", "DIR", options.output, "Write the merged results and reports here");
+  app.add_flag("--overwrite", options.overwrite, "Replace earlier results in the output folder");
+  app.callback([&] { command = options; });
+}
+
+void add_diff(CLI::App& parent, Command& command, DiffOptions& options) {
+  CLI::App& app = *parent.add_subcommand("diff", "Show what changed between two runs; exit 1 on a regression");
+  app.add_option("old", options.before, "The output folder of a run, or its results.jsonl")
+      ->required()
+      ->type_name("");
+  app.add_option("new", options.after, "The same of a later run")->required()->type_name("");
+  add_tolerance_options(app, options.strict, options.flakes);
+  app.callback([&] { command = options; });
 }
 
 }  // namespace
@@ -147,19 +202,23 @@ void add_run_options(CLI::App& app, RunOptions& options) {
 std::string tier_name(Tier tier) { return tier_names.at(static_cast<size_t>(tier)); }
 
 Command parse_command_line(int argc, const char* const* argv, bool has_subcommands) {
-  CLI::App app("Checks that an OpenCL driver does what the specification says.");
+  CLI::App app("Checks that an OpenCL driver does what the specification says.",
+               std::filesystem::path(argv[0]).filename());
   app.set_version_flag("--version", "clvet " CLVET_VERSION);
   Command command;
 
   RunOptions run;
   run.settings.command = shell_word(argv[0]) + (has_subcommands ? " run" : "");
-  CLI::App& run_app = has_subcommands ? *app.add_subcommand("run", "Run every suite") : app;
-  add_run_options(run_app, run);
-  run_app.callback([&] { command = run; });
+  CtsOptions cts;
+  add_run(has_subcommands ? *app.add_subcommand("run", "Run every suite") : app, argv[0], command, run, cts);
 
+  ReportOptions report;
+  DiffOptions diff;
   DevicesOptions devices;
   if (has_subcommands) {
     app.require_subcommand(0, 1);
+    add_report(app, command, report);
+    add_diff(app, command, diff);
     CLI::App& devices_app = *app.add_subcommand("devices", "List drivers, their devices and their features");
     add_icds(devices_app, devices.icds);
     add_timeout(devices_app, devices.timeout, "Seconds allowed for one driver (default: 60)");
@@ -170,7 +229,15 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
   }
 
   try {
-    app.parse(argc, argv);
+    std::vector<std::string> reversed;
+    for (int i = argc - 1; i > 0; --i) {
+      // CLI11 would take the next argument as the value of an option that ends in its sign.
+      const std::string_view argument = argv[i];
+      const bool has_empty_value = argument.starts_with("--") && argument.find('=') + 1 == argument.size();
+      if (has_empty_value) reversed.emplace_back();
+      reversed.emplace_back(argument.substr(0, argument.size() - (has_empty_value ? 1 : 0)));
+    }
+    app.parse(reversed);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return NothingToDo{};

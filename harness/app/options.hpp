@@ -1,21 +1,40 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "harness/report/verdict.hpp"
+#include "harness/report/cts_results.hpp"
+#include "harness/report/results_file.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/selection.hpp"
 
 namespace clvet {
+
+/// A device as a Khronos CTS binary is told it.
+struct CtsDevice {
+  /// As in DeviceIdentity, or "all".
+  std::optional<std::string> type;
+  /// In the ICD loader's order, and among that platform's devices of the type.
+  std::optional<size_t> platform;
+  std::optional<size_t> index;
+};
 
 struct DeviceOptions {
   std::vector<std::string> icds;
   /// An index or part of a name.
   std::string device;
   bool all_devices = false;
+  CtsDevice cts;
+};
+
+struct GateOptions {
+  GatePolicy policy;
+  std::filesystem::path baseline;
+  std::filesystem::path write_baseline;
+  std::filesystem::path flakes;
 };
 
 struct RunOptions {
@@ -25,10 +44,28 @@ struct RunOptions {
   RunSettings settings;
   bool fail_fast = false;
   Features required;
-  GatePolicy policy;
-  std::filesystem::path baseline;
+  Shard shard;
+  std::filesystem::path skips;
+  /// Then a resumed run keeps the seed that it had.
+  bool has_random_seed = false;
+  GateOptions gate;
+  std::filesystem::path output;
+  Earlier earlier = Earlier::refuse;
+  CtsResultsFile cts_results;
+};
+
+struct ReportOptions {
+  std::vector<std::string> inputs;
+  GateOptions gate;
   std::filesystem::path output;
   bool overwrite = false;
+};
+
+struct DiffOptions {
+  std::string before;
+  std::string after;
+  bool strict = false;
+  std::filesystem::path flakes;
 };
 
 struct DevicesOptions {
@@ -41,7 +78,7 @@ struct RulesOptions {};
 /// `--help` or `--version` has been answered.
 struct NothingToDo {};
 
-using Command = std::variant<NothingToDo, RunOptions, DevicesOptions, RulesOptions>;
+using Command = std::variant<NothingToDo, RunOptions, ReportOptions, DiffOptions, DevicesOptions, RulesOptions>;
 
 /// `clvet` has subcommands; a suite's own executable only runs. Throws UsageError.
 Command parse_command_line(int argc, const char* const* argv, bool has_subcommands);

@@ -1,88 +1,91 @@
 #include "harness/app/run.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <iostream>
 #include <list>
 
 #include "harness/app/device_run.hpp"
 #include "harness/app/devices.hpp"
-#include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
-#include "harness/report/printable.hpp"
+#include "harness/report/report_files.hpp"
 #include "harness/report/story.hpp"
 #include "harness/report/text_file.hpp"
 
 namespace clvet {
 namespace {
 
-/// A folder name made of nothing that a driver could turn into a path.
-std::string folder_name(size_t index, const DeviceIdentity& device) {
-  std::string name = std::to_string(index) + '-';
-  for (const char c : lower_case(device.name.substr(0, 60))) {
-    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-    if (is_plain || name.back() != '-') name += is_plain ? c : '-';
+Plan plan_for(const RunOptions& options) {
+  Plan plan{.selected = select_cases(options.selection), .skips = NameList::read(options.skips)};
+  // Dealt like cards, since neighbours cost about the same.
+  for (size_t i = options.shard.index - 1; i < plan.selected.size(); i += options.shard.count)
+    plan.cases.push_back(plan.selected[i]);
+  const auto is_generated = [](const Case* each) { return static_cast<bool>(each->numbered); };
+  if (options.settings.duration.count() > 0 &&
+      std::none_of(plan.selected.begin(), plan.selected.end(), is_generated)) {
+    throw UsageError(
+        "--duration makes new cases of generated tests, and none is selected. To soak others, use --repeat.");
   }
-  if (name.back() == '-') name.pop_back();
-  return name;
+  return plan;
 }
 
-void prepare_dump_folder(const std::filesystem::path& folder) {
-  try {
-    std::filesystem::create_directories(folder);
-    write_file(folder / ".writable", "");
-    std::filesystem::remove(folder / ".writable");
-  } catch (const std::system_error& error) {
-    throw UsageError(concat("cannot write sources to ", folder.string(), ": ", error.code().message()));
+std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan,
+                                  const std::vector<FoundDevice>& devices) {
+  const bool is_only_device = devices.size() == 1;
+  if (!options.output.empty() && !is_only_device) require_room_for_devices(options.output);
+  std::list<DeviceRun> runs;
+  for (const FoundDevice& device : devices) {
+    const std::string name = folder_name(runs.size(), device.identity);
+    RunOptions own = options;
+    for (std::filesystem::path* folder : {&own.output, &own.settings.dump}) {
+      if (!folder->empty() && !is_only_device) *folder /= name;
+    }
+    if (!own.settings.dump.empty()) require_writable(own.settings.dump, "sources");
+    runs.emplace_back(own, device, plan, Gate(options.gate, device.identity, name, is_only_device));
   }
+  return runs;
 }
 
 }  // namespace
 
 int execute(const RunOptions& options) {
-  const Cases cases = select_cases(options.selection);
+  const Plan plan = plan_for(options);
   if (options.list) {
-    for (const Case* each : cases) std::cout << each->name << '\n';
+    for (const Case* each : plan.cases) {
+      if (!plan.skips.contains(each->name)) std::cout << each->name << '\n';
+    }
     return 0;
   }
 
-  const auto is_generated = [](const Case* each) { return static_cast<bool>(each->numbered); };
-  if (options.settings.duration.count() > 0 && std::none_of(cases.begin(), cases.end(), is_generated)) {
-    throw UsageError(
-        "--duration makes new cases of generated tests, and none is selected. To soak others, use --repeat.");
-  }
-
+  // Until the run has ended, this file must not hold an earlier run's passes.
+  const RunReport nothing_yet;
+  options.cts_results.write(plan.cases_per_test(), {{&nothing_yet}});
   // Everything that can refuse does so before the first case runs.
   const DeviceChoice choice = choose_devices(options.devices, options.settings.timeout);
-  std::list<DeviceRun> runs;
-  for (const FoundDevice& device : choice.devices) {
-    RunOptions own = options;
-    for (std::filesystem::path* folder : {&own.output, &own.settings.dump}) {
-      if (!folder->empty() && choice.devices.size() > 1) *folder /= folder_name(runs.size(), device.identity);
-    }
-    if (!own.settings.dump.empty()) prepare_dump_folder(own.settings.dump);
-    runs.emplace_back(own, device, cases);
+  std::list<DeviceRun> runs = prepare_runs(options, plan, choice.devices);
+  Overview overview{.problems = choice.problems};
+  for (DeviceRun& run : runs) {
+    run.begin();
+    overview.runs.push_back(&run.report());
   }
+  if (!options.output.empty()) remove_reports(options.output);
 
   if (!options.settings.in_process) os::catch_interrupts();
-  bool passed = choice.problems.empty();
-  std::string overview;
   for (DeviceRun& run : runs) {
     if (&run != &runs.front()) std::cout << '\n';
-    const RunReport& report = run.execute();
-    passed &= report.passed();
-    overview += concat(report.passed() ? "  ok      " : "  not ok  ", describe(report.header.device), ": ",
-                       report.tally(), '\n');
-    if (os::interrupt_signal() != 0) return 128 + os::interrupt_signal();
-    if (options.fail_fast && !report.passed()) break;
+    run.execute();
+    if (os::interrupt_signal() != 0 || (options.fail_fast && !run.report().passed())) break;
   }
-  if (runs.size() > 1 || !choice.problems.empty()) {
-    for (const std::string& problem : choice.problems)
-      overview += concat("  not ok  ", printable_line(problem), '\n');
-    std::cout << "\nAll devices: " << (passed ? "OK" : "NOT OK") << '\n' << overview;
+  const bool has_overview = runs.size() > 1 || !choice.problems.empty();
+  try {
+    options.cts_results.write(plan.cases_per_test(), overview);
+    if (has_overview && !options.output.empty()) write_reports(options.output, overview);
+  } catch (const std::system_error& error) {
+    overview.problems.emplace_back(error.what());
   }
-  return passed ? 0 : 1;
+  if (has_overview || !overview.problems.empty()) std::cout << '\n' << summary_of(overview);
+  if (os::interrupt_signal() != 0) return 128 + os::interrupt_signal();
+  return overview.passed() ? 0 : 1;
 }
 
 }  // namespace clvet

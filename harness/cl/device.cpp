@@ -161,7 +161,7 @@ std::string Device::language_option() const {
   return version.minor == 0 ? "" : concat("-cl-std=CL", version);
 }
 
-std::optional<std::vector<cl_device_id>> list_devices() {
+std::vector<std::vector<cl_device_id>> list_devices() {
   cl_uint count = 0;
   const cl_int found = clGetPlatformIDs(0, nullptr, &count);
   if (found == platform_not_found || (found == CL_SUCCESS && count == 0)) return {};
@@ -169,14 +169,14 @@ std::optional<std::vector<cl_device_id>> list_devices() {
   std::vector<cl_platform_id> platforms(count);
   check("clGetPlatformIDs", clGetPlatformIDs(count, platforms.data(), nullptr));
 
-  std::vector<cl_device_id> devices;
+  std::vector<std::vector<cl_device_id>> devices;
   for (cl_platform_id platform : platforms) {
+    std::vector<cl_device_id>& own = devices.emplace_back();
     const cl_int listed = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
     if (listed == CL_DEVICE_NOT_FOUND || (listed == CL_SUCCESS && count == 0)) continue;
     check("clGetDeviceIDs", listed);
-    devices.resize(devices.size() + count);
-    check("clGetDeviceIDs",
-          clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &devices[devices.size() - count], nullptr));
+    own.resize(count);
+    check("clGetDeviceIDs", clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, own.data(), nullptr));
   }
   return devices;
 }

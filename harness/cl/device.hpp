@@ -47,7 +47,7 @@ struct Device {
 /// The name in a list entry, which a driver may have left unterminated.
 std::string name_in(const cl_name_version& entry);
 
-/// The devices of every platform that the loader finds, or nothing if it finds no platform.
-std::optional<std::vector<cl_device_id>> list_devices();
+/// The devices of each platform that the loader finds.
+std::vector<std::vector<cl_device_id>> list_devices();
 
 }  // namespace clvet

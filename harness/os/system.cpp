@@ -55,6 +55,10 @@ std::optional<std::string> load_error(const std::string& library) {
   return dlerror();
 }
 
+std::error_code write_access(const std::filesystem::path& folder) {
+  return {access(folder.c_str(), W_OK | X_OK) == 0 ? 0 : errno, std::generic_category()};
+}
+
 File::File(const std::filesystem::path& path)
     : path_(path), descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   check(descriptor_ >= 0);

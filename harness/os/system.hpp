@@ -22,6 +22,9 @@ int interrupt_signal();
 /// Why a shared library does not load, or nothing if it does.
 std::optional<std::string> load_error(const std::string& library);
 
+/// Why files cannot be made in a folder, if they cannot.
+std::error_code write_access(const std::filesystem::path& folder);
+
 /// A file that must not silently lose what is written to it.
 class File {
  public:

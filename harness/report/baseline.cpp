@@ -12,15 +12,23 @@
 namespace clvet {
 namespace {
 
-Status parse_status(const std::string& field) {
+/// Spreadsheets put quotes around fields, and fill rows up with commas.
+std::string field(std::string_view text) {
+  std::string inner = trimmed(text.substr(0, text.find_last_not_of(", \t") + 1));
+  return inner.size() >= 2 && inner.starts_with('"') && inner.ends_with('"')
+             ? trimmed(inner.substr(1, inner.size() - 2))
+             : inner;
+}
+
+Status parse_status(const std::string& text) {
   static const std::map<std::string, Status> statuses{{"pass", Status::pass},         {"fail", Status::fail},
                                                       {"expectedfail", Status::fail}, {"skip", Status::skip},
                                                       {"crash", Status::crash},       {"timeout", Status::timeout},
                                                       {"warn", Status::warn}};
-  const auto found = statuses.find(lower_case(field));
+  const auto found = statuses.find(lower_case(text));
   if (found != statuses.end()) return found->second;
   throw std::invalid_argument(
-      concat("'", abridged(field, 80), "' is not one of Pass, Fail, Crash, Timeout, Skip, Warn and ExpectedFail"));
+      concat("'", abridged(text, 80), "' is not one of Pass, Fail, Crash, Timeout, Skip, Warn and ExpectedFail"));
 }
 
 Expectation parse_expectation(const std::string& line, size_t number) {
@@ -30,41 +38,43 @@ Expectation parse_expectation(const std::string& line, size_t number) {
         concat("expected name,Status[,note] with commas, found '", abridged(line, 80), "'"));
   }
   const size_t second_comma = std::min(line.find(',', first_comma + 1), line.size());
-  const std::string pattern = lower_case(trimmed(line.substr(0, first_comma)));
+  const std::string pattern = lower_case(field(line.substr(0, first_comma)));
   if (pattern.empty() ||
       pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_*?[]!-") != std::string::npos) {
     throw std::invalid_argument(concat("'", abridged(pattern, 80), "' is neither a case name nor a glob"));
   }
-  return {pattern, parse_status(trimmed(line.substr(first_comma + 1, second_comma - first_comma - 1))),
-          trimmed(line.substr(std::min(second_comma + 1, line.size()))), number};
+  std::string note = field(line.substr(std::min(second_comma + 1, line.size())));
+  // results.csv has seconds there.
+  if (note.find('.') != std::string::npos && note.find_first_not_of("0123456789.") == std::string::npos)
+    note.clear();
+  return {pattern, parse_status(field(line.substr(first_comma + 1, second_comma - first_comma - 1))), note, number};
 }
 
 }  // namespace
 
 Baseline::Baseline(const std::filesystem::path& path) : path_(path) {
-  size_t number = 0;
-  for (const std::string& line : read_lines(path, size_limit)) {
-    try {
-      read_line(trimmed(line), ++number);
-    } catch (const std::invalid_argument& error) {
-      throw UsageError(concat(path.string(), ':', number, ": ", error.what()));
-    }
-  }
+  for_each_line(path, size_limit, [this](const std::string& line, size_t number) { read_line(line, number); });
   std::stable_partition(globs_.begin(), globs_.end(),
                         [](const Expectation& glob) { return glob.status == Status::pass; });
 }
 
 void Baseline::read_line(const std::string& line, size_t number) {
-  if (line.find_first_not_of(", \t") == std::string::npos) return;
-  if (line.starts_with('#')) {
-    const size_t colon = line.find(':');
-    const std::string key = lower_case(trimmed(line.substr(1, colon - 1)));
+  if (line.find_first_not_of(",\" \t") == std::string::npos) return;
+  if (line.starts_with('#') || line.starts_with("\"#")) {
+    const std::string comment = field(line);
+    const size_t colon = comment.find(':');
+    const std::string key = lower_case(trimmed(comment.substr(1, colon - 1)));
     if (colon != std::string::npos && (key == "platform" || key == "device"))
-      identity_[key] = trimmed(line.substr(colon + 1));
+      identity_[key] = trimmed(comment.substr(colon + 1));
     return;
   }
   const Expectation expectation = parse_expectation(line, number);
-  if (expectation.is_glob()) return globs_.push_back(expectation);
+  lines_.emplace(expectation.pattern, number);
+  if (expectation.is_glob()) {
+    if (globs_.size() == glob_limit)
+      throw std::invalid_argument(concat("there are more globs than the limit of ", glob_limit));
+    return globs_.push_back(expectation);
+  }
   const Expectation& first = exact_.try_emplace(expectation.pattern, expectation).first->second;
   if (first.status != expectation.status) {
     throw std::invalid_argument(
@@ -75,8 +85,9 @@ void Baseline::read_line(const std::string& line, size_t number) {
 bool Baseline::admits(const DeviceIdentity& device) const {
   return std::all_of(identity_.begin(), identity_.end(), [&](const auto& entry) {
     const std::string wanted = lower_case(entry.second);
-    const std::string actual = lower_case(printable_line(entry.first == "device" ? device.name : device.platform));
-    return wanted == actual || os::glob_matches(wanted, actual);
+    const std::string actual =
+        lower_case(field(printable_line(entry.first == "device" ? device.name : device.platform)));
+    return field(wanted) == actual || os::glob_matches(wanted, actual);
   });
 }
 
@@ -91,7 +102,8 @@ std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, 
   }
   std::optional<Baseline> found;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(path)) {
-    if (lower_case(file.extension().string()) != ".txt") continue;
+    const std::string name = lower_case(file.filename().string());
+    if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
     Baseline baseline(file);
     if (baseline.identity_.empty()) {
       throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
@@ -108,6 +120,19 @@ const Expectation* Baseline::find(const std::string& name) const {
   const auto glob = std::find_if(globs_.begin(), globs_.end(),
                                  [&](const Expectation& each) { return os::glob_matches(each.pattern, name); });
   return glob == globs_.end() ? nullptr : &*glob;
+}
+
+std::vector<Expectation> Baseline::passes() const {
+  std::vector<Expectation> all = globs_;
+  for (const auto& [name, expectation] : exact_) all.push_back(expectation);
+  std::erase_if(all, [](const Expectation& each) { return each.status != Status::pass; });
+  return all;
+}
+
+std::vector<size_t> Baseline::lines_of(const std::string& pattern) const {
+  std::vector<size_t> numbers;
+  for (auto [line, end] = lines_.equal_range(pattern); line != end; ++line) numbers.push_back(line->second);
+  return numbers;
 }
 
 std::string baseline_spelling(Status status) {

@@ -24,6 +24,7 @@ struct Expectation {
 class Baseline {
  public:
   static constexpr size_t size_limit = size_t{64} << 20;
+  static constexpr size_t glob_limit = 10'000;
 
   /// Throws UsageError, naming the file and the line.
   explicit Baseline(const std::filesystem::path& path);
@@ -34,6 +35,10 @@ class Baseline {
   const std::filesystem::path& path() const { return path_; }
   /// An exact name beats a glob, a `Pass` glob beats other globs, and otherwise the first glob counts.
   const Expectation* find(const std::string& name) const;
+  std::vector<Expectation> passes() const;
+  /// The numbers of the lines that have just this name or glob.
+  std::vector<size_t> lines_of(const std::string& pattern) const;
+  bool names_a_device() const { return !identity_.empty(); }
 
  private:
   void read_line(const std::string& line, size_t number);
@@ -44,6 +49,7 @@ class Baseline {
   std::map<std::string, std::string> identity_;
   std::map<std::string, Expectation> exact_;
   std::vector<Expectation> globs_;
+  std::multimap<std::string, size_t> lines_;
 };
 
 /// "Pass", "Fail": as deqp-runner spells a status.

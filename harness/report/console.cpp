@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/data/text.hpp"
+#include "harness/report/baseline_update.hpp"
 #include "harness/report/printable.hpp"
 #include "harness/report/story.hpp"
 
@@ -16,11 +17,22 @@ constexpr size_t full_stories_per_test = 3;
 constexpr std::string_view clear_line = "\r\x1b[K";
 
 bool deserves_telling(const Judged& judged) {
-  return is_unexpected(judged.verdict) ||
-         (judged.result.status == Status::warn && judged.verdict != Verdict::known);
+  return is_unexpected(judged.verdict) || (judged.result.status == Status::warn && !is_tolerated(judged.verdict));
 }
 
 using Groups = std::map<std::string, std::vector<std::string>>;
+
+std::string list_lines_to_paste(const RunReport& report) {
+  constexpr size_t most_lines = 200;
+  std::vector<std::string> lines = lines_to_paste(report);
+  if (lines.empty() || !report.written_baseline.empty()) return {};
+  const size_t left_out = lines.size() - std::min(lines.size(), most_lines);
+  lines.resize(lines.size() - left_out);
+  return concat(
+      "\nTo expect these results, put these lines in the baseline, in place of any with the same names:\n",
+      join(lines, "\n"),
+      left_out == 0 ? "" : concat("\n# and ", left_out, " more; --write-baseline records them all"), '\n');
+}
 
 std::string list_groups(std::string_view heading, const Groups& groups) {
   if (groups.empty()) return {};
@@ -38,7 +50,8 @@ Console::Console(std::ostream& out, std::optional<size_t> terminal_width, const 
                  const std::map<std::string, size_t>& cases_per_test)
     : out_(out), terminal_width_(terminal_width), report_(report) {
   for (const auto& [name, count] : cases_per_test) tests_[name].cases_left = count;
-  print(concat("Device: ", describe(report.header.device), '\n', counted(report.header.cases, "case"), ", seed ",
+  print(concat("Device: ", describe(report.header.device), '\n', counted(report.header.cases, "case"),
+               report.header.shard.count == 1 ? "" : concat(" of shard ", report.header.shard), ", seed ",
                report.header.seed, report.baseline.empty() ? "" : ", baseline " + printable_line(report.baseline),
                '\n'));
 }
@@ -92,14 +105,10 @@ void Console::tell_test(const std::string& name, TestProgress& test) {
 
 void Console::finish() {
   if (terminal_width_) {
-    print(std::string(clear_line));
-    std::vector<const Judged*> told;
-    for (const Judged& judged : report_.cases) {
-      if (deserves_telling(judged)) told.push_back(&judged);
+    if (*terminal_width_ != 0) print(std::string(clear_line));
+    for (const Judged* judged : report_.by_name()) {
+      if (deserves_telling(*judged)) tell_case(*judged);
     }
-    std::sort(told.begin(), told.end(),
-              [](const Judged* a, const Judged* b) { return a->result.name < b->result.name; });
-    for (const Judged* judged : told) tell_case(*judged);
     return tell_summary();
   }
   for (auto& [name, test] : tests_) {
@@ -116,17 +125,18 @@ void Console::tell_summary() {
     const Result& result = judged.result;
     if (result.status == Status::skip) skipped[result.message].push_back(result.name);
     if (result.status != Status::pass && result.status != Status::skip && !deserves_telling(judged)) {
-      known[judged.note.empty() ? "no reason given" : judged.note].push_back(result.name);
+      const std::string rate =
+          result.bad_runs == 0 ? "" : concat(" in ", result.bad_runs, " of ", result.runs, " runs");
+      known[judged.note.empty() ? "no reason given" : judged.note].push_back(result.name + rate);
     }
   }
-  std::string text = list_groups("Known:", known) + list_groups("Skipped:", skipped) + '\n';
+  std::string text =
+      list_groups("Known:", known) + list_groups("Skipped:", skipped) + list_lines_to_paste(report_) + '\n';
+  if (!report_.written_baseline.empty())
+    text += concat("Wrote the baseline ", printable_line(report_.written_baseline), ".\n");
   for (const std::string& problem : report_.problems) text += concat(printable_line(problem), '\n');
 
-  const bool ran = std::any_of(report_.cases.begin(), report_.cases.end(),
-                               [](const Judged& judged) { return judged.result.status != Status::skip; });
-  const std::string_view good = ran ? "OK" : "NOTHING TESTED";
-  print(text +
-        fmt::format("{}: {} in {:.1f} s\n", report_.passed() ? good : "NOT OK", report_.tally(), report_.seconds));
+  print(text + fmt::format("{}: {} in {:.1f} s\n", report_.verdict(), report_.tally(), report_.seconds));
 }
 
 void Console::tell_cts_total() {

@@ -17,6 +17,8 @@ class Console {
   /// `report` grows as the run goes. `cases_per_test` tells when a test is over.
   Console(std::ostream& out, std::optional<size_t> terminal_width, const RunReport& report,
           const std::map<std::string, size_t>& cases_per_test);
+  /// For a run that is over: finish() tells it as on a terminal.
+  Console(std::ostream& out, const RunReport& report) : Console(out, 0, report, {}) {}
 
   /// Call after each case that is added to the report.
   void show(const Judged& judged);

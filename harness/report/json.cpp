@@ -21,13 +21,16 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("batch", result.batch);
   visit("replay", result.replay);
   visit("shrunk", result.shrunk);
+  visit("reproducer", result.reproducer);
 }
 
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, id, strength, section, statement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shrunk, source, message, details, replay)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SelectionRecord, suites, patterns, excluded, tier)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SelectionRecord, suites, patterns, excluded, tier, skips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRule, rule, tests)
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -81,13 +84,21 @@ void to_json(Json& json, const RunHeader& header) {
           {"selection", header.selection},
           {"cases", header.cases},
           {"device", header.device},
-          {"driver", header.driver}};
+          {"driver", header.driver},
+          {"shard", header.shard},
+          {"repeat", header.repeat},
+          {"required", header.required},
+          {"rules", header.rules}};
 }
 
 void from_json(const Json& json, RunHeader& header) {
   header = {json.at("format"),   json.at("clvet"),         json.at("seed"),
             json.at("elements"), json.at("build_options"), json.at("selection"),
             json.at("cases"),    json.at("device"),        json.at("driver")};
+  header.shard = json.value("shard", header.shard);
+  header.repeat = json.value("repeat", header.repeat);
+  header.required = json.value("required", header.required);
+  header.rules = json.value("rules", header.rules);
 }
 
 }  // namespace clvet

@@ -31,10 +31,12 @@ enum { WRONG = 41, RIGHT = 42, CANNOT_RUN = 43 };
 #define POISON 0xa5a5a5a5a5a5a5a5
 #define STOP(verdict, ...) (printf(__VA_ARGS__), putchar('\n'), fflush(stdout), _exit(verdict))
 #define CHECK(call) do { cl_int c = (call); if (c) STOP(WRONG, "line %d: %s gave %d", __LINE__, #call, c); } while (0)
-#define EXPECT(what, value, holds) if (!(holds)) STOP(WRONG, "%s is %lld, expected %s", what, (long long)(value), #holds)
+#define EXPECT(what, value, holds) if (!(holds) && !is_too_late) STOP(WRONG, "%s is %lld, expected %s", what, (long long)(value), #holds)
 
 static cl_platform_id platform;
 static cl_device_id device;
+/* Set while a check expects commands to be held back, although they had to be let go. */
+static int is_too_late;
 
 static char* poison(size_t size) { return memset(aligned_alloc(128, size / 128 * 128 + 128), 0xa5, size); }
 
@@ -117,10 +119,11 @@ static void flush_behind(size_t gate_count, cl_event* gates, size_t queue_count,
   for (size_t i = 0; i < queue_count; ++i) CHECK(clFlush(queues[i]));
   is_flushed = 1;
   pthread_join(watcher, NULL);
+  is_too_late = gates_were_forced;
   usleep(50000);
 }
 
-#define open_gate(gate) if (!gates_were_forced) CHECK((usleep(10000), clSetUserEventStatus(gate, CL_COMPLETE)))
+#define open_gate(gate) is_too_late = 0; if (!gates_were_forced) CHECK((usleep(10000), clSetUserEventStatus(gate, CL_COMPLETE)))
 )"},
     {"set_soon(", R"(
 static cl_int late_status;

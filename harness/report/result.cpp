@@ -4,6 +4,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "harness/data/text.hpp"
+
 namespace clvet {
 namespace {
 
@@ -25,6 +27,23 @@ std::string kind_of_trouble(const Result& result) {
   std::erase_if(kind, [](char c) { return (c >= '0' && c <= '9') || c == '.'; });
   if (const size_t plural = kind.find("elements"); plural != std::string::npos) kind.erase(plural + 7, 1);
   return kind;
+}
+
+std::ostream& operator<<(std::ostream& out, const Shard& shard) { return out << shard.index << '/' << shard.count; }
+
+std::string difference_between(const RunHeader& one, const RunHeader& other) {
+  if (one.device != other.device)
+    return concat("another device or driver: ", one.device.name, ", driver ", one.device.driver_version);
+  if (one.clvet != other.clvet) return "clvet " + one.clvet;
+  if (one.seed != other.seed) return concat("seed ", one.seed);
+  if (one.elements != other.elements) return concat("--elements ", one.elements);
+  if (one.repeat != other.repeat) return concat("--repeat ", one.repeat);
+  if (one.build_options != other.build_options) return concat("the build options '", one.build_options, "'");
+  if (one.selection == other.selection) return {};
+  const SelectionRecord& selection = one.selection;
+  return concat("another selection: the ", selection.tier, " tier of ",
+                join(selection.patterns.empty() ? selection.suites : selection.patterns, " "), ", with ",
+                counted(selection.excluded.size(), "exclusion"), " and ", counted(selection.skips.size(), "skip"));
 }
 
 }  // namespace clvet

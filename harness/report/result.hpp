@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <map>
 #include <string>
 #include <string_view>
@@ -61,7 +62,15 @@ struct Result {
   std::vector<std::string> batch;
   std::string replay;
   Shrunk shrunk;
+  /// The folder with its standalone program.
+  std::string reproducer;
 };
+
+/// The message of a case that `--skips` kept from running.
+inline constexpr std::string_view listed_skip = "listed in the skips file";
+inline bool is_listed_skip(const Result& result) {
+  return result.status == Status::skip && result.message == listed_skip;
+}
 
 /// Equal for results that went wrong in the same way: the status and the message, less counts and time limits.
 std::string kind_of_trouble(const Result& result);
@@ -74,6 +83,8 @@ struct DeviceIdentity {
   /// "cpu", "gpu", "accelerator" or "custom".
   std::string type;
   std::vector<std::string> features;
+
+  bool operator==(const DeviceIdentity&) const = default;
 };
 
 struct SelectionRecord {
@@ -81,6 +92,26 @@ struct SelectionRecord {
   std::vector<std::string> patterns;
   std::vector<std::string> excluded;
   std::string tier;
+  std::vector<std::string> skips;
+
+  bool operator==(const SelectionRecord&) const = default;
+};
+
+struct Shard {
+  static constexpr size_t most = 4096;
+
+  /// From 1.
+  size_t index = 1;
+  size_t count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& out, const Shard& shard);
+
+struct CoveredRule {
+  CitedRule rule;
+  std::vector<std::string> tests;
 };
 
 /// The first line of results.jsonl.
@@ -97,6 +128,14 @@ struct RunHeader {
   DeviceIdentity device;
   /// The `.icd` file or library.
   std::string driver;
+  Shard shard;
+  size_t repeat = 1;
+  /// The features that the device must have.
+  std::vector<std::string> required;
+  std::vector<CoveredRule> rules;
 };
+
+/// What `one` had that keeps it from being the same run as `other`, shards aside: "seed 4". Empty if nothing.
+std::string difference_between(const RunHeader& one, const RunHeader& other);
 
 }  // namespace clvet

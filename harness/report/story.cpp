@@ -23,6 +23,25 @@ std::string describe(const DeviceIdentity& device) {
                                     device.driver_version));
 }
 
+std::string folder_name(size_t index, const DeviceIdentity& device) {
+  std::string name = std::to_string(index) + '-';
+  for (const char c : lower_case(device.name.substr(0, 60))) {
+    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+    if (is_plain || name.back() != '-') name += is_plain ? c : '-';
+  }
+  if (name.back() == '-') name.pop_back();
+  return name;
+}
+
+std::string summary_of(const Overview& overview) {
+  std::string text = concat("All devices: ", overview.verdict(), '\n');
+  for (const RunReport* run : overview.runs)
+    text +=
+        concat(run->passed() ? "  ok      " : "  not ok  ", describe(run->header.device), ": ", run->tally(), '\n');
+  for (const std::string& problem : overview.problems) text += concat("  not ok  ", printable_line(problem), '\n');
+  return text;
+}
+
 std::string headline(const Judged& judged) {
   const Result& result = judged.result;
   std::string line = concat(status_name(result.status), ": ", result.name);
@@ -48,7 +67,7 @@ std::string story(const Result& result) {
     text += field("batch", concat("built with ", counted(result.batch.size() - 1, "other case")));
   const Shrunk& shrunk = result.shrunk;
   return text + field("replay", result.replay) + field("shrunk", shrunk.source) + field("what", shrunk.message) +
-         field("", shrunk.details) + field("replay", shrunk.replay);
+         field("", shrunk.details) + field("replay", shrunk.replay) + field("repro", result.reproducer);
 }
 
 }  // namespace clvet

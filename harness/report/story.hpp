@@ -8,6 +8,10 @@ namespace clvet {
 
 /// "Device name (platform, OpenCL 3.0, driver 1.2)", safe to print.
 std::string describe(const DeviceIdentity& device);
+/// A name for the folder of one device among several, made of nothing that a driver could turn into a path.
+std::string folder_name(size_t index, const DeviceIdentity& device);
+/// A line for each device, under the verdict on them all.
+std::string summary_of(const Overview& overview);
 /// A line that says what is unexpected about a case.
 std::string headline(const Judged& judged);
 /// Indented lines with the rule, the differences, the driver's output, the last calls and the replay command.

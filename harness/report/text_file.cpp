@@ -10,12 +10,16 @@
 namespace clvet {
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
+  const auto refuse_if_over = [&](uintmax_t size) {
+    if (size > limit) throw UsageError(concat(path.string(), " is over the limit of ", limit >> 20, " MiB"));
+  };
+  if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown))
+    refuse_if_over(std::filesystem::file_size(path));
   std::ifstream in(path, std::ios::binary);
   std::string contents;
   for (std::array<char, 65536> block; in.read(block.data(), block.size()).gcount() > 0;) {
     contents.append(block.data(), static_cast<size_t>(in.gcount()));
-    if (contents.size() > limit)
-      throw UsageError(concat(path.string(), " is over the limit of ", limit >> 20, " MiB"));
+    refuse_if_over(contents.size());
   }
   if (!in.eof())
     throw UsageError(concat("cannot read ", path.string(), ": ", std::generic_category().message(errno)));
@@ -33,6 +37,25 @@ std::vector<std::string> read_lines(const std::filesystem::path& path, size_t li
     if (contents[i] != '\r' || contents[i + 1] != '\n') text += contents[i] == '\r' ? '\n' : contents[i];
   }
   return split(text, '\n');
+}
+
+void for_each_line(const std::filesystem::path& path, size_t limit,
+                   const std::function<void(const std::string&, size_t)>& take) {
+  size_t number = 0;
+  for (const std::string& line : read_lines(path, limit)) {
+    try {
+      take(trimmed(line), ++number);
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(concat(path.string(), ':', number, ": ", error.what()));
+    }
+  }
+}
+
+void require_writable(const std::filesystem::path& folder, std::string_view what) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error) error = os::write_access(folder);
+  if (error) throw UsageError(concat("cannot write ", what, " to ", folder.string(), ": ", error.message()));
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {

@@ -2,10 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "harness/data/text.hpp"
 
 namespace clvet {
+namespace {
+
+std::string_view verdict_for(bool passed, bool ran) { return !passed ? "NOT OK" : ran ? "OK" : "NOTHING TESTED"; }
+
+}  // namespace
 
 Verdict judge(Status status, const Expectation* expected, const GatePolicy& policy) {
   if (status == Status::error) return Verdict::new_failure;
@@ -27,7 +33,7 @@ Verdict judge(Status status, const Expectation* expected, const GatePolicy& poli
 }
 
 bool RunReport::passed() const {
-  return problems.empty() &&
+  return is_complete && problems.empty() &&
          std::none_of(cases.begin(), cases.end(), [](const Judged& each) { return is_unexpected(each.verdict); });
 }
 
@@ -44,6 +50,30 @@ std::string RunReport::tally() const {
     if (i == 0 || counts.at(i) != 0) parts.push_back(concat(counts.at(i), ' ', words.at(i)));
   }
   return join(parts, ", ");
+}
+
+bool RunReport::ran_anything() const {
+  return std::any_of(cases.begin(), cases.end(),
+                     [](const Judged& each) { return each.result.status != Status::skip; });
+}
+
+std::string_view RunReport::verdict() const { return verdict_for(passed(), ran_anything()); }
+
+std::vector<const Judged*> RunReport::by_name() const {
+  std::vector<const Judged*> sorted;
+  sorted.reserve(cases.size());
+  for (const Judged& each : cases) sorted.push_back(&each);
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Judged* a, const Judged* b) { return a->result.name < b->result.name; });
+  return sorted;
+}
+
+bool Overview::passed() const {
+  return problems.empty() && std::all_of(runs.begin(), runs.end(), std::mem_fn(&RunReport::passed));
+}
+
+std::string_view Overview::verdict() const {
+  return verdict_for(passed(), std::any_of(runs.begin(), runs.end(), std::mem_fn(&RunReport::ran_anything)));
 }
 
 }  // namespace clvet

@@ -12,6 +12,7 @@ namespace clvet {
 enum class Verdict {
   fine,
   known,
+  flaky,
   // The rest fail the run.
   new_failure,
   worse,
@@ -20,6 +21,7 @@ enum class Verdict {
 };
 
 inline bool is_unexpected(Verdict verdict) { return verdict >= Verdict::new_failure; }
+inline bool is_tolerated(Verdict verdict) { return verdict == Verdict::known || verdict == Verdict::flaky; }
 
 struct GatePolicy {
   bool strict = false;
@@ -44,6 +46,7 @@ struct RunReport {
   std::vector<std::string> problems{};
   /// The file that the cases were judged by, if any.
   std::string baseline{};
+  std::string written_baseline{};
   double seconds = 0;
   /// Whether every selected case has a result.
   bool is_complete = false;
@@ -51,6 +54,20 @@ struct RunReport {
   bool passed() const;
   /// "12 passed, 1 failed, 3 skipped".
   std::string tally() const;
+  bool ran_anything() const;
+  /// "OK", "NOT OK" or "NOTHING TESTED".
+  std::string_view verdict() const;
+  std::vector<const Judged*> by_name() const;
+};
+
+/// The runs of one or more devices.
+struct Overview {
+  std::vector<const RunReport*> runs{};
+  /// Reasons to fail that belong to no device, such as a driver that did not load.
+  std::vector<std::string> problems{};
+
+  bool passed() const;
+  std::string_view verdict() const;
 };
 
 }  // namespace clvet

@@ -71,12 +71,20 @@ void probe(ProbedDriver& probed, os::Seconds limit) {
     probed.problem = trimmed(answer.trouble->message + '\n' + abridged(process.take_output(), 400));
     return;
   }
-  for (const Json& identity : answer.reply.at("devices")) {
-    probed.devices.push_back({probed.driver, probed.devices.size(), identity});
+  answer.reply.at("platforms").get_to(probed.platforms);
+  for (const std::vector<DeviceIdentity>& platform : probed.platforms) {
+    for (const DeviceIdentity& identity : platform)
+      probed.devices.push_back({probed.driver, probed.devices.size(), identity});
   }
 }
 
 }  // namespace
+
+ProbedDriver probe_loader(os::Seconds limit) {
+  ProbedDriver all;
+  probe(all, limit);
+  return all;
+}
 
 std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, os::Seconds limit) {
   for (const std::string& name : named) {

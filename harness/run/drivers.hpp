@@ -14,8 +14,11 @@ struct Driver {
   std::string file;
   std::string library;
 
-  /// Makes either ICD loader load this driver and no other.
-  os::Environment environment() const { return {{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}}; }
+  /// Makes either ICD loader load this driver and no other. Without a library, it loads all that it would.
+  os::Environment environment() const {
+    return library.empty() ? os::Environment{}
+                           : os::Environment{{"OCL_ICD_VENDORS", library}, {"OCL_ICD_FILENAMES", library}};
+  }
 };
 
 struct FoundDevice {
@@ -30,10 +33,14 @@ struct ProbedDriver {
   /// Why it failed to load, if it did.
   std::string problem{};
   std::vector<FoundDevice> devices{};
+  /// The same by platform.
+  std::vector<std::vector<DeviceIdentity>> platforms{};
 };
 
 /// Probes each driver in a child process: the `.icd` files, libraries and folders in `named` or, if there are
 /// none, those that the loader would use. Throws UsageError for a name that is no driver.
 std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, os::Seconds limit);
+/// All drivers at once, which shows the order that the loader gives their platforms.
+ProbedDriver probe_loader(os::Seconds limit);
 
 }  // namespace clvet

@@ -40,21 +40,23 @@ Json Executor::answer(const Json& request) {
 }
 
 Json Executor::probe(const Json& request) {
-  const std::optional<std::vector<cl_device_id>> ids = list_devices();
+  Json platforms = Json::array();
+  for (const std::vector<cl_device_id>& ids : list_devices()) {
+    Json& devices = platforms.emplace_back(Json::array());
+    for (cl_device_id id : ids) devices.push_back(identity_of(Device::query(id)));
+  }
   // A loader drops a driver without a word. One that loads and offers nothing just has no hardware here.
-  if (const auto error = ids ? std::nullopt : os::load_error(request.at("library")))
+  if (const auto error = platforms.empty() ? os::load_error(request.at("library")) : std::nullopt)
     throw std::runtime_error(*error);
-  Json devices = Json::array();
-  for (cl_device_id id : ids.value_or(std::vector<cl_device_id>{}))
-    devices.push_back(identity_of(Device::query(id)));
-  return {{"devices", devices}};
+  return {{"platforms", platforms}};
 }
 
 Json Executor::open(const Json& request) {
   seed_ = request.at("seed");
   elements_ = request.at("elements");
   extra_options_ = request.at("build_options");
-  const std::vector<cl_device_id> ids = list_devices().value_or(std::vector<cl_device_id>{});
+  std::vector<cl_device_id> ids;
+  for (const std::vector<cl_device_id>& own : list_devices()) ids.insert(ids.end(), own.begin(), own.end());
   const size_t index = request.at("device");
   if (index >= ids.size()) throw std::runtime_error("the driver no longer lists it");
   const Device& device = device_.emplace(Device::query(ids[index]));

@@ -25,6 +25,14 @@ std::optional<std::invoke_result_t<Work>> unless_stopped(const Work& work) {
 
 }  // namespace
 
+Investigator::Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
+    : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {
+  // A resumed run has some already.
+  std::error_code none_yet;
+  reproducers_ =
+      static_cast<size_t>(std::distance(std::filesystem::directory_iterator(settings.reproducers, none_yet), {}));
+}
+
 size_t Investigator::take_turn(const Result& result) {
   const std::scoped_lock lock(mutex_);
   return turns_[result.test + kind_of_trouble(result)]++;
@@ -58,7 +66,7 @@ bool Investigator::fails_alone(const Case& test_case, Result& result) const {
   return true;
 }
 
-void Investigator::add_reproducer(const Case& smallest, const Result& result, bool needs_batch) const {
+void Investigator::add_reproducer(const Case& smallest, Result& result, bool needs_batch) const {
   Worker worker(device_, settings_, cancelled_);
   const std::optional<Recording> recording = unless_stopped([&] {
     if (needs_batch)
@@ -66,9 +74,9 @@ void Investigator::add_reproducer(const Case& smallest, const Result& result, bo
     const Recording part = worker.record(smallest, result.subcase);
     return part.result.status == result.status || result.subcase.empty() ? part : worker.record(smallest, "");
   });
-  if (recording)
-    write_reproducer(settings_.reproducers / result.name, result, *recording, device_.identity,
-                     settings_.timeout.count());
+  if (!recording) return;
+  result.reproducer = settings_.reproducers / result.name;
+  write_reproducer(result.reproducer, result, *recording, device_.identity, settings_.timeout.count());
 }
 
 const Case& Investigator::add_shrunk(const Case& test_case, Result& result) const {

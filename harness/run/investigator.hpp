@@ -12,8 +12,7 @@ namespace clvet {
 /// Finds the smallest way to show a failure again. Its further runs never change a status.
 class Investigator {
  public:
-  Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
-      : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {}
+  Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled);
 
   /// Adds the replay command, shrinks, and writes a reproducer. Only the first few of each kind of news are worth
   /// further runs. Any thread may call this.
@@ -26,7 +25,7 @@ class Investigator {
   bool fails_alone(const Case& test_case, Result& result) const;
   /// Gives the smallest case, which may be the one given.
   const Case& add_shrunk(const Case& test_case, Result& result) const;
-  void add_reproducer(const Case& smallest, const Result& result, bool needs_batch) const;
+  void add_reproducer(const Case& smallest, Result& result, bool needs_batch) const;
   std::string replay_command(const std::vector<std::string>& names) const;
 
   const FoundDevice& device_;

@@ -19,26 +19,15 @@ namespace {
 
 constexpr size_t fresh_cases_per_test = 16;
 
-std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device) {
-  Features needs = test_case.traits.needs;
-  if (test_case.write) needs.insert(Feature::compiler);
-  // The last is the most particular: a test of half pipes is skipped for want of pipes.
-  const auto missing = std::find_if(needs.rbegin(), needs.rend(), [&](Feature feature) {
-    return std::count(device.features.begin(), device.features.end(), feature_info(feature).name) == 0;
-  });
-  return missing == needs.rend() ? std::nullopt : std::optional(*missing);
-}
-
 class Supervisor {
  public:
   Supervisor(const FoundDevice& device, const RunSettings& settings, const RunObserver& observer)
       : device_(device), settings_(settings), observer_(observer) {}
 
-  std::optional<std::string> run(const Cases& cases) {
-    plan(cases);
-    for (const Case* each : cases) {
-      if (each->numbered && settings_.duration.count() > 0) endless_tests_.insert(each->test);
-    }
+  std::optional<std::string> run(const Workload& workload) {
+    plan(workload.cases);
+    endless_tests_ = workload.endless_tests;
+    next_number_ = workload.first_number;
     {
       std::vector<std::jthread> helpers;
       const size_t useful = endless_tests_.empty() ? batches_.size() : settings_.jobs;
@@ -78,9 +67,10 @@ class Supervisor {
       }
       plan(fresh);
     }
-    if (batches_.empty()) return {};
+    if (batches_.empty() || cancelled()) return {};
     Cases batch = std::move(batches_.front());
     batches_.pop();
+    observer_.starting(batch);
     return batch;
   }
 
@@ -134,15 +124,24 @@ class Supervisor {
   std::optional<std::string> stop_reason_;
   std::queue<Cases> batches_;
   size_t unfinished_ = 0;
-  /// Past the listed cases, and far apart for different seeds.
-  size_t next_number_ = (settings_.seed % 1'000'000'000 + 1) * 1'000'000;
+  size_t next_number_ = 0;
 };
 
 }  // namespace
 
-std::optional<std::string> supervise(const Cases& cases, const FoundDevice& device, const RunSettings& settings,
-                                     const RunObserver& observer) {
-  return Supervisor(device, settings, observer).run(cases);
+std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device) {
+  Features needs = test_case.traits.needs;
+  if (test_case.write) needs.insert(Feature::compiler);
+  // The last is the most particular: a test of half pipes is skipped for want of pipes.
+  const auto missing = std::find_if(needs.rbegin(), needs.rend(), [&](Feature feature) {
+    return std::count(device.features.begin(), device.features.end(), feature_info(feature).name) == 0;
+  });
+  return missing == needs.rend() ? std::nullopt : std::optional(*missing);
+}
+
+std::optional<std::string> supervise(const Workload& workload, const FoundDevice& device,
+                                     const RunSettings& settings, const RunObserver& observer) {
+  return Supervisor(device, settings, observer).run(workload);
 }
 
 }  // namespace clvet

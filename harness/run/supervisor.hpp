@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "harness/run/drivers.hpp"
@@ -14,13 +15,25 @@ namespace clvet {
 struct RunObserver {
   /// Whether a result is news, and so worth the time of further runs.
   std::function<bool(const Result&)> is_news;
+  /// Comes before a batch is built.
+  std::function<void(const Cases&)> starting;
   /// Returns whether to go on.
   std::function<bool(Result)> finished;
 };
 
+struct Workload {
+  Cases cases;
+  /// Generated tests that get further cases, numbered from `first_number`, until the run's duration is over.
+  std::set<std::string> endless_tests{};
+  size_t first_number = 0;
+};
+
+/// What a case needs and the device lacks, if anything.
+std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device);
+
 /// Runs the cases in parallel workers, without loading the driver itself.
 /// Returns why it stopped early, unless every case finished.
-std::optional<std::string> supervise(const Cases& cases, const FoundDevice& device, const RunSettings& settings,
-                                     const RunObserver& observer);
+std::optional<std::string> supervise(const Workload& workload, const FoundDevice& device,
+                                     const RunSettings& settings, const RunObserver& observer);
 
 }  // namespace clvet

@@ -8,7 +8,6 @@
 #include "harness/report/printable.hpp"
 #include "harness/report/text_file.hpp"
 #include "harness/run/worker_process.hpp"
-#include "harness/suite/rules.hpp"
 
 namespace clvet {
 namespace {
@@ -43,6 +42,19 @@ Result result_for(const Case& test_case, Result result) {
   result.test = test_case.test;
   result.name = test_case.name;
   return result;
+}
+
+CitedRule citation_of(const Rule& rule) {
+  return {std::string(rule.id), std::string(strength_name(rule.strength)), std::string(rule.section),
+          std::string(rule.statement)};
+}
+
+Result blamed(const Case& test_case, Result trouble) {
+  const Rule& rule = rule_named(trouble.rule.id.empty() ? test_case.info->rules.at(0) : trouble.rule.id);
+  trouble.rule = citation_of(rule);
+  if (is_failure(trouble.status) && (test_case.is_advisory() || rule.strength == Strength::advisory))
+    trouble.status = Status::warn;
+  return result_for(test_case, std::move(trouble));
 }
 
 Worker::Worker(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
@@ -154,15 +166,9 @@ Result Worker::blame(const Case& test_case, Result trouble) const {
   if (trouble.status == Status::skip) {
     return result_for(test_case, {.status = Status::skip, .seconds = trouble.seconds, .message = trouble.message});
   }
-  const Rule& rule = rule_named(trouble.rule.id.empty() ? test_case.info->rules.at(0) : trouble.rule.id);
-  trouble.rule = {std::string(rule.id), std::string(strength_name(rule.strength)), std::string(rule.section),
-                  std::string(rule.statement)};
-  if (is_failure(trouble.status) && (test_case.is_advisory() || rule.strength == Strength::advisory)) {
-    trouble.status = Status::warn;
-  }
   if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
   trouble.build_options = options_;
-  return result_for(test_case, std::move(trouble));
+  return blamed(test_case, std::move(trouble));
 }
 
 }  // namespace clvet

@@ -9,6 +9,7 @@
 #include "harness/report/reproducer.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
+#include "harness/suite/rules.hpp"
 #include "harness/suite/selection.hpp"
 
 namespace clvet {
@@ -22,6 +23,10 @@ struct DeviceLost : std::runtime_error {
 
 /// A result that names its case and says nothing else yet.
 Result result_for(const Case& test_case, Result result);
+
+/// The same for trouble, which also cites its rule, and is only a warning if that is advisory.
+Result blamed(const Case& test_case, Result trouble);
+CitedRule citation_of(const Rule& rule);
 
 /// Builds and runs cases on one device, in a process that it replaces whenever the driver ruins it.
 class Worker {

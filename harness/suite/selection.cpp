@@ -93,4 +93,36 @@ Cases select_cases(const Selection& selection) {
   return chosen;
 }
 
+bool would_select(const Selection& selection, const std::string& name) {
+  std::string_view test;
+  for (const Case& each : all_cases()) {
+    if (each.test.size() > test.size() && name.starts_with(each.test) && name[each.test.size()] == '_')
+      test = each.test;
+  }
+  const auto reaches = [&](const std::string& typed) {
+    const std::string pattern = lower_case(trimmed(typed));
+    const auto is_named = [&](const Case& each) { return each.test == pattern || each.name == pattern; };
+    if (std::any_of(all_cases().begin(), all_cases().end(), is_named)) return pattern == test;
+    return name.starts_with(pattern + '_') || os::glob_matches(pattern, name);
+  };
+  return (selection.patterns.empty() ||
+          std::any_of(selection.patterns.begin(), selection.patterns.end(), reaches)) &&
+         std::none_of(selection.excluded.begin(), selection.excluded.end(), reaches);
+}
+
+bool belongs_to_another_suite(const std::string& name, const std::vector<std::string>& suites) {
+  // A suite's executable holds no other suite's cases, so it needs this list.
+  static const std::map<std::string, std::string> first_words{
+      {"pipes", " pipe "},
+      {"async_copy", " async prefetch "},
+      {"barriers", " barrier ndrange wg "},
+      {"pipelining", " buffer device event map migrate pipeline profile queue subbuffer "},
+      {"versions", " caps language version "}};
+  const std::string word = ' ' + name.substr(0, name.find('_')) + ' ';
+  return std::any_of(first_words.begin(), first_words.end(), [&](const auto& entry) {
+    return entry.second.find(word) != std::string::npos &&
+           std::count(suites.begin(), suites.end(), entry.first) == 0;
+  });
+}
+
 }  // namespace clvet

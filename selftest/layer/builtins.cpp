@@ -5,19 +5,39 @@
 namespace clvet::layer {
 namespace {
 
+/// Unless a fault has defined them first.
+constexpr const char* copy_hooks = R"(
+enum { PLAIN, STRIDED, COPY_2D, COPY_3D };
+#ifndef LAYER_STRIKES
+#define LAYER_STRIKES(to, count, event) false
+#endif
+#ifndef LAYER_BEFORE_COPY
+#define LAYER_BEFORE_COPY
+#endif
+#ifndef LAYER_BEFORE_STORE
+#define LAYER_BEFORE_STORE
+#endif
+#ifndef LAYER_WAIT
+#define LAYER_WAIT(count) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+#ifndef LAYER_FENCE
+#define LAYER_FENCE(flags) barrier(flags)
+#endif
+)";
+
 constexpr const char* copy_function = R"(
 __attribute__((overloadable)) event_t layer_copy(TO uchar* to, size_t to_offset, const FROM uchar* from,
     size_t from_offset, size_t bytes, size_t width, size_t lines, size_t planes, size_t from_line, size_t from_plane,
-    size_t to_line, size_t to_plane, event_t event, int form) {
+    size_t to_line, size_t to_plane, event_t event, int form, bool struck) {
   const bool to_local = TO_LOCAL;
   size_t item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
   size_t items = get_local_size(0) * get_local_size(1) * get_local_size(2);
-  BEND_COPY
+  LAYER_BEFORE_COPY
   for (size_t i = item; i < width * lines * planes; i += items) {
     const size_t x = i % width, y = i / width % lines, z = i / width / lines;
     for (size_t byte = 0; byte < bytes; ++byte) {
       uchar value = from[(from_offset + z * from_plane + y * from_line + x) * bytes + byte];
-      BEND_BYTE
+      LAYER_BEFORE_STORE
       to[(to_offset + z * to_plane + y * to_line + x) * bytes + byte] = value;
     }
   }
@@ -34,21 +54,16 @@ __attribute__((overloadable)) size_t layer_stride(const global void* p, size_t s
 #undef async_work_group_strided_copy
 #undef wait_group_events
 #define async_work_group_copy(to, from, count, event) \
-  layer_copy(layer_bytes(to), 0, layer_bytes(from), 0, sizeof(*(to)), count, 1, 1, 0, 0, 0, 0, event, PLAIN)
+  layer_copy(layer_bytes(to), 0, layer_bytes(from), 0, sizeof(*(to)), count, 1, 1, 0, 0, 0, 0, event, PLAIN, \
+             LAYER_STRIKES(to, count, event))
 #define async_work_group_strided_copy(to, from, count, stride, event) \
   layer_copy(layer_bytes(to), 0, layer_bytes(from), 0, sizeof(*(to)), 1, count, 1, layer_stride(from, stride), 0, \
-             layer_stride(to, stride), 0, event, STRIDED)
+             layer_stride(to, stride), 0, event, STRIDED, LAYER_STRIKES(to, count, event))
 #define async_work_group_copy_2D2D(to, to_offset, from, from_offset, bytes, width, lines, from_line, to_line, event) \
   layer_copy(layer_bytes(to), to_offset, layer_bytes(from), from_offset, bytes, width, lines, 1, from_line, 0, \
-             to_line, 0, event, COPY_2D)
+             to_line, 0, event, COPY_2D, true)
 #define async_work_group_copy_3D3D(to, to_offset, from, ...) \
-  layer_copy(layer_bytes(to), to_offset, layer_bytes(from), __VA_ARGS__, COPY_3D)
-#ifndef LAYER_WAIT
-#define LAYER_WAIT(count) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#endif
-#ifndef LAYER_FENCE
-#define LAYER_FENCE(flags) barrier(flags)
-#endif
+  layer_copy(layer_bytes(to), to_offset, layer_bytes(from), __VA_ARGS__, COPY_3D, true)
 #define wait_group_events(count, events) LAYER_WAIT(count)
 #define async_work_group_copy_fence(flags) LAYER_FENCE(flags)
 )";
@@ -72,28 +87,25 @@ reserve_id_t layer_share(reserve_id_t id) {
 #endif
 )";
 
-const Behaviour copies{"supply_copies", [](const std::string&) { supply_copies(); }};
-const Behaviour pipes{"supply_sub_group_pipes", [](const std::string&) { supply_sub_group_pipes(); }};
-
-}  // namespace
-
-void add_prelude(const std::string& prelude) {
-  edit_source([prelude](const std::string& source) { return prelude + '\n' + source; });
-}
-
-void supply_copies(const std::string& bend, const std::string& bend_byte) {
-  const std::string function = replaced(replaced(copy_function, "BEND_COPY", bend), "BEND_BYTE", bend_byte);
-  const auto between = [&](const char* to, const char* from, const char* to_local) {
-    return replaced(replaced(replaced(function, "TO_LOCAL", to_local), "TO", to), "FROM", from);
+void supply_copies(const std::string& /*argument*/) {
+  const auto between = [](const char* to, const char* from, const char* to_local) {
+    return replaced(replaced(replaced(copy_function, "TO_LOCAL", to_local), "TO uchar", to), "FROM uchar", from);
   };
-  add_prelude("enum { PLAIN, STRIDED, COPY_2D, COPY_3D };" + between("local", "global", "true") +
-              between("global", "local", "false") + copy_macros);
+  add_prelude(std::string(type_test) + copy_hooks + between("local uchar", "global uchar", "true") +
+              between("global uchar", "local uchar", "false") + copy_macros);
   edit_device_answer(CL_DEVICE_EXTENSIONS, [](const Bytes& listed) {
     return bytes_of(std::string(listed.data()) +
                     " cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence");
   });
 }
 
-void supply_sub_group_pipes() { add_prelude(sub_group_pipes); }
+const Behaviour copies{"supply_copies", supply_copies};
+const Behaviour pipes{"supply_sub_group_pipes", [](const std::string&) { add_prelude(sub_group_pipes); }};
+
+}  // namespace
+
+void add_prelude(const std::string& prelude) {
+  edit_source([prelude](const std::string& source) { return prelude + '\n' + source; });
+}
 
 }  // namespace clvet::layer

@@ -17,20 +17,6 @@ std::map<std::string, std::function<void(const std::string&)>>& behaviours() {
   return all;
 }
 
-void install_chosen() {
-  const char* const chosen = std::getenv("CLVET_LAYER");
-  std::istringstream list(chosen == nullptr ? "" : chosen);
-  for (std::string item; std::getline(list, item, ';');) {
-    const size_t equals = std::min(item.find('='), item.size());
-    const auto behaviour = behaviours().find(item.substr(0, equals));
-    if (behaviour == behaviours().end()) {
-      std::fprintf(stderr, "CLVET_LAYER: there is no behaviour '%s'\n", item.c_str());
-      std::abort();
-    }
-    behaviour->second(item.substr(std::min(equals + 1, item.size())));
-  }
-}
-
 template <class Query, class Object>
 std::string text_of(Query query, Object object, cl_uint name) {
   size_t size = 0;
@@ -51,6 +37,19 @@ cl_icd_dispatch& dispatch() {
 
 Behaviour::Behaviour(const std::string& name, std::function<void(const std::string&)> install) {
   behaviours()[name] = std::move(install);
+}
+
+void install(const std::string& chosen) {
+  std::istringstream list(chosen);
+  for (std::string item; std::getline(list, item, ';');) {
+    const size_t equals = std::min(item.find('='), item.size());
+    const auto behaviour = behaviours().find(item.substr(0, equals));
+    if (behaviour == behaviours().end()) {
+      std::fprintf(stderr, "CLVET_LAYER: there is no behaviour '%s'\n", item.c_str());
+      std::abort();
+    }
+    behaviour->second(item.substr(std::min(equals + 1, item.size())));
+  }
 }
 
 void edit_source(const std::function<std::string(const std::string&)>& edit) {
@@ -106,7 +105,7 @@ extern "C" {
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof(cl_icd_dispatch) / sizeof(void*));
   std::memcpy(&layer::target, target_dispatch, *num_entries_ret * sizeof(void*));
   layer::dispatch() = layer::target;
-  layer::install_chosen();
+  if (const char* const chosen = std::getenv("CLVET_LAYER")) layer::install(chosen);
   *layer_dispatch_ret = &layer::dispatch();
   return CL_SUCCESS;
 }

@@ -21,6 +21,9 @@ struct Behaviour {
   Behaviour(const std::string& name, std::function<void(const std::string& argument)> install);
 };
 
+/// Turns on behaviours: "name;name=argument".
+void install(const std::string& chosen);
+
 template <auto member>
 struct Hooks;
 

@@ -36,20 +36,28 @@ TEST_P(Reproducing, TellsTheFaultyDriverFromTheSound) {
   EXPECT_EQ(sound.exit_code, 0) << sound.output;
 }
 
-INSTANTIATE_TEST_SUITE_P(Planted, Reproducing,
-                         ::testing::ValuesIn(std::vector<Scenario>{
-                             {"async_copy_local_to_global_short_x3", "copy_one_too_many", "expected 0xa5"},
-                             {"barrier_flood_fill_1d", "crash", "the driver crashed"},
-                             {"barrier_flood_fill_1d", "hang", "the driver hung"},
-                             {"barrier_flood_fill_1d", "exit", "ended the process"},
-                             {"barrier_flood_fill_1d", "compiler_error", "planted"},
-                             {"barrier_flood_fill_1d", "refuse", "clEnqueueNDRangeKernel"},
-                             {"barrier_generated_5", "replace= * 3u=> * 5u", "out: byte", "oclgrind"},
-                             {"queue_wait_across_queues_kernel_from", "kernel_drops_last_wait", "memory object"},
-                             {"pipe_convenience_readwrite_int_x3", "replace=read_pipe(packets, &data[id])=>0",
-                              "in any order", "intel"},
-                             {"language_macro_pipes", "denies_pipes", "own query", "intel"}}),
-                         [](const auto& instance) { return concat(instance.param.name, '_', instance.index); });
+INSTANTIATE_TEST_SUITE_P(
+    Planted, Reproducing,
+    ::testing::ValuesIn(std::vector<Scenario>{
+        {"async_copy_local_to_global_short_x3", "copy_one_too_many", "expected 0xa5"},
+        {"barrier_flood_fill_1d", "crash", "the driver crashed"},
+        {"barrier_flood_fill_1d", "hang", "the driver hung"},
+        {"barrier_flood_fill_1d", "exit", "ended the process"},
+        {"barrier_flood_fill_1d", "compiler_error", "planted"},
+        {"barrier_flood_fill_1d", "refuse", "clEnqueueNDRangeKernel"},
+        {"barrier_generated_5", "replace= * 3u=> * 5u", "out: byte", "oclgrind"},
+        {"queue_wait_across_queues_kernel_from", "kernel_drops_last_wait", "memory object"},
+        {"pipe_convenience_readwrite_int_x3", "replace=read_pipe(packets, &data[id])=>0", "in any order", "intel"},
+        {"queue_holds_copy", "copy_drops_second_of_three_waits", "event 2 of 3", "intel"},
+        {"pipe_create_zero_capacity", "bad_pipe_size_is_a_bad_buffer_size", "clCreatePipe is -61", "intel"},
+        {"language_macro_pipes", "denies_pipes", "own query", "intel"}}),
+    [](const auto& instance) { return concat(instance.param.name, '_', instance.index); });
+
+TEST_F(Reproducer, PassesOnADriverWhoseFlushBlocks) {
+  // The device that fails is asked only what the simulator has too.
+  ASSERT_EQ(run("queue_holds_copy", "copy_drops_second_of_three_waits;disguise=1.2").exit_code, 1);
+  EXPECT_EQ(replay("queue_holds_copy", "oclgrind").exit_code, 0);
+}
 
 TEST_F(Reproducer, CaseWithCallbacksGetsItsCallsInstead) {
   const std::string name = "event_callback_can_complete_user_event";

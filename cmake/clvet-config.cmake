@@ -1,0 +1,7 @@
+# Gives clvet::harness, clvet::main and clvet_add_suite().
+include(CMakeFindDependencyMacro)
+find_dependency(OpenCL 3.0)
+find_dependency(Threads)
+find_dependency(pugixml)
+include(${CMAKE_CURRENT_LIST_DIR}/clvet-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/clvet_add_suite.cmake)

@@ -1,0 +1,126 @@
+#include "harness/app/diff.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/report/merge.hpp"
+#include "harness/report/name_list.hpp"
+#include "harness/report/printable.hpp"
+#include "harness/report/story.hpp"
+
+namespace clvet {
+namespace {
+
+struct Changes {
+  std::vector<std::string> regressions;
+  std::vector<std::string> improvements;
+  std::vector<std::string> others;
+  size_t in_both = 0;
+  size_t in_one = 0;
+};
+
+class Comparison {
+ public:
+  explicit Comparison(const DiffOptions& options)
+      : policy_{.strict = options.strict}, flakes_(NameList::read(options.flakes)) {}
+
+  /// Prints what changed on one device, and returns whether all is well.
+  bool tell(const MergedRun& before, const MergedRun& after) const {
+    const Changes changes = changes_between(before, after);
+    if (changes.in_both == 0 && after.run.is_complete) throw UsageError("the two runs have no case in common");
+    std::cout << "Old: " << describe(before.run.header.device) << "\nNew: " << describe(after.run.header.device)
+              << '\n';
+    for (const auto& [heading, lines] : {std::pair{"Regressions", &changes.regressions},
+                                         {"Improvements", &changes.improvements},
+                                         {"Other changes", &changes.others}}) {
+      if (!lines->empty()) std::cout << '\n' << heading << ":\n  " << join(*lines, "\n  ") << '\n';
+    }
+    std::cout << '\n';
+    for (const std::string& gap : before.gaps) std::cout << "Old run: " << printable_line(gap) << '\n';
+    for (const std::string& gap : after.gaps) std::cout << "New run: " << printable_line(gap) << '\n';
+    const bool is_good = changes.regressions.empty() && before.gaps.empty() && after.gaps.empty();
+    std::cout << (is_good ? "OK: " : "NOT OK: ") << counted(changes.regressions.size(), "regression") << " and "
+              << counted(changes.improvements.size(), "improvement") << " in " << counted(changes.in_both, "case")
+              << (changes.in_one == 0 ? "" : concat("; ", changes.in_one, " more were in one run only")) << '\n';
+    return is_good;
+  }
+
+ private:
+  Changes changes_between(const MergedRun& before, const MergedRun& after) const {
+    std::map<std::string, std::pair<const Result*, const Result*>> pairs;
+    for (const Result& result : before.run.results) pairs[result.name].first = &result;
+    for (const Result& result : after.run.results) pairs[result.name].second = &result;
+    // A narrower run, as for a bisection, is judged on its own cases.
+    const bool has_same_ground = after.run.is_complete && before.selections == after.selections;
+    Changes changes;
+    for (const auto& [name, pair] : pairs) {
+      const auto [was, is] = pair;
+      ++(was != nullptr && is != nullptr ? changes.in_both : changes.in_one);
+      if (is != nullptr) {
+        add_change(changes, was, *is);
+      } else if (has_same_ground && was->status != Status::skip &&
+                 before.run.header.seed == after.run.header.seed) {
+        changes.regressions.push_back(concat(name, ": ", status_name(was->status), " -> gone"));
+      }
+    }
+    return changes;
+  }
+
+  void add_change(Changes& changes, const Result* was, const Result& is) const {
+    const Expectation expected{is.name,
+                               was == nullptr || was->status == Status::error ? Status::skip : was->status};
+    const Verdict verdict = is_listed_skip(is) ? Verdict::fine : judge(is.status, &expected, policy_);
+    if (!is_unexpected(verdict) && (was == nullptr || was->status == is.status)) return;
+    const bool is_flake = is.status != Status::skip && is.status != Status::error && flakes_.contains(is.name);
+    (is_flake || !is_unexpected(verdict) ? changes.others
+     : verdict == Verdict::fixed         ? changes.improvements
+                                         : changes.regressions)
+        .push_back(concat(is.name, ": ", was == nullptr ? "new" : status_name(was->status), " -> ",
+                          status_name(is.status), is.message.empty() ? "" : ": ",
+                          printable_line(abridged(is.message, 200))));
+  }
+
+  GatePolicy policy_;
+  NameList flakes_;
+};
+
+/// A shard is compared as it is, so the absence of the others is no gap here.
+std::vector<MergedRun> devices_in(const std::string& path) {
+  std::vector<StoredRun> runs = read_all_results(path);
+  if (Shard& shard = runs[0].header.shard; runs.size() == 1 && shard.count > 1)
+    runs[0].header.selection.excluded.push_back(concat("all but shard ", std::exchange(shard, {})));
+  return merge_by_device(std::move(runs));
+}
+
+}  // namespace
+
+int execute(const DiffOptions& options) {
+  const Comparison comparison(options);
+  const std::vector<MergedRun> before = devices_in(options.before);
+  std::vector<MergedRun> after = devices_in(options.after);
+  if (before.size() == 1 && after.size() == 1) return comparison.tell(before[0], after[0]) ? 0 : 1;
+
+  bool is_good = true;
+  for (const MergedRun& old : before) {
+    const DeviceIdentity& device = old.run.header.device;
+    const auto twin = std::find_if(after.begin(), after.end(), [&](const MergedRun& each) {
+      return each.run.header.device.name == device.name && each.run.header.device.platform == device.platform;
+    });
+    if (twin == after.end()) {
+      std::cout << "NOT OK: the new run lacks " << describe(device) << "\n\n";
+      is_good = false;
+      continue;
+    }
+    is_good &= comparison.tell(old, *twin);
+    std::cout << '\n';
+    after.erase(twin);
+  }
+  for (const MergedRun& added : after)
+    std::cout << "Only in the new run: " << describe(added.run.header.device) << '\n';
+  return is_good ? 0 : 1;
+}
+
+}  // namespace clvet

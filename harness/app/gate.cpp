@@ -1,0 +1,102 @@
+#include "harness/app/gate.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/os/glob.hpp"
+#include "harness/report/baseline_update.hpp"
+#include "harness/report/text_file.hpp"
+
+namespace clvet {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The passes of a baseline that name no case any more, and that the run would otherwise have selected.
+std::vector<std::string> vanished_passes(const RunReport& report, const std::optional<Baseline>& baseline,
+                                         const std::vector<SelectionRecord>& selections) {
+  if (!baseline) return {};
+  std::set<std::string> existing;
+  for (const Case& each : all_cases()) existing.insert(each.name);
+  for (const Judged& judged : report.cases) existing.insert(judged.result.name);
+  std::set<std::string> vanished;
+  for (const SelectionRecord& selection : selections) {
+    const NameList skips(selection.skips);
+    for (const Expectation& pass : baseline->passes()) {
+      const std::string& name = pass.pattern;
+      const auto matches = [&](const std::string& each) { return os::glob_matches(name, each); };
+      if (pass.is_glob() ? std::any_of(existing.begin(), existing.end(), matches) : existing.contains(name))
+        continue;
+      if (find_case(name) != nullptr || skips.contains(name) || belongs_to_another_suite(name, selection.suites))
+        continue;
+      if (would_select({selection.patterns, selection.excluded}, name)) vanished.insert(name);
+    }
+  }
+  return {vanished.begin(), vanished.end()};
+}
+
+}  // namespace
+
+Gate::Gate(GateOptions options, const DeviceIdentity& device, const std::string& file_stem, bool is_only_device)
+    : options_(std::move(options)), flakes_(NameList::read(options_.flakes)) {
+  if (!options_.baseline.empty()) baseline_ = Baseline::for_device(options_.baseline, device);
+  fs::path& target = options_.write_baseline;
+  if (target.empty()) return;
+  if (!is_only_device && fs::is_regular_file(target))
+    throw UsageError(concat("--write-baseline ", target.string(), ": several devices need a folder, not a file"));
+  const std::optional<Baseline> earlier = fs::exists(target) ? Baseline::for_device(target, device) : std::nullopt;
+  if (!is_only_device || fs::is_directory(target)) {
+    target = earlier ? earlier->path() : target / (file_stem + ".txt");
+    if (!earlier && fs::exists(target))
+      throw UsageError(concat(target.string(), " is the baseline of another device"));
+  }
+  require_writable(fs::absolute(target).parent_path(), "a baseline");
+}
+
+Judged Gate::judged(Result result) const {
+  if (is_listed_skip(result)) return {std::move(result), Verdict::fine};
+  const Expectation* const expected = baseline_ ? baseline_->find(result.name) : nullptr;
+  const Verdict verdict = judge(result.status, expected, options_.policy);
+  const bool may_flake = result.status != Status::skip && result.status != Status::error &&
+                         (result.status != Status::pass || verdict == Verdict::fixed);
+  if (may_flake && verdict != Verdict::known && flakes_.contains(result.name))
+    return {std::move(result), Verdict::flaky, "listed as a flake"};
+  return {std::move(result), verdict, expected == nullptr ? "" : expected->note};
+}
+
+void Gate::conclude(RunReport& report, const std::vector<SelectionRecord>& selections, bool is_idle_share) const {
+  const std::vector<std::string>& features = report.header.device.features;
+  for (const std::string& name : report.header.required) {
+    if (std::count(features.begin(), features.end(), name) != 0) continue;
+    const std::optional<Feature> feature = feature_named(name);
+    report.problems.push_back(concat("--require ", name, ": the device does not have ",
+                                     feature ? feature_info(*feature).description : name, '.'));
+  }
+  // A folder of baselines serves a mix of devices, some of which may rightly lack all that was selected.
+  if (baseline_ && !fs::is_directory(options_.baseline) && !report.ran_anything() && !is_idle_share)
+    report.problems.emplace_back("No case ran, so the baseline has checked nothing.");
+  if (const auto vanished = vanished_passes(report, baseline_, selections); !vanished.empty()) {
+    report.problems.push_back(
+        concat("The baseline lists as passing, but there is no such case: ", abridged(join(vanished, ", "), 2000),
+               ". Remove a line only if its case is gone on purpose."));
+  }
+  if (!options_.write_baseline.empty()) write_baseline(report, selections);
+}
+
+void Gate::write_baseline(RunReport& report, const std::vector<SelectionRecord>& selections) const {
+  const fs::path& target = options_.write_baseline;
+  if (!report.is_complete)
+    return report.problems.push_back(concat("The run is unfinished, so ", target.string(), " was not written."));
+  try {
+    const std::optional<Baseline> earlier = fs::exists(target) ? Baseline(target) : baseline_;
+    write_file(target, updated_baseline(earlier ? &*earlier : nullptr, report,
+                                        vanished_passes(report, earlier, selections)));
+    report.written_baseline = target;
+  } catch (const std::runtime_error& error) {
+    report.problems.emplace_back(error.what());
+  }
+}
+
+}  // namespace clvet

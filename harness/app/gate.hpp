@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/app/options.hpp"
+#include "harness/report/name_list.hpp"
+
+namespace clvet {
+
+/// Judges one device's results, whether they are fresh or stored.
+class Gate {
+ public:
+  /// With several devices, a baseline is written into a folder, as `file_stem` unless a file there names the
+  /// device. Throws UsageError.
+  Gate(GateOptions options, const DeviceIdentity& device, const std::string& file_stem, bool is_only_device);
+
+  /// The file that cases are judged by, or nothing.
+  std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }
+  Judged judged(Result result) const;
+
+  /// Adds the problems of the run as a whole, and writes a baseline if asked to. The report holds all of each of
+  /// `selections`, or the first shard. `is_idle_share` excuses a shard that got nothing which the device can run.
+  void conclude(RunReport& report, const std::vector<SelectionRecord>& selections,
+                bool is_idle_share = false) const;
+
+ private:
+  void write_baseline(RunReport& report, const std::vector<SelectionRecord>& selections) const;
+
+  GateOptions options_;
+  std::optional<Baseline> baseline_;
+  NameList flakes_;
+};
+
+}  // namespace clvet

@@ -1,0 +1,102 @@
+#include "harness/app/report.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <list>
+
+#include "harness/app/gate.hpp"
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/report/console.hpp"
+#include "harness/report/merge.hpp"
+#include "harness/report/report_files.hpp"
+#include "harness/report/story.hpp"
+
+namespace clvet {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One device's part of the report.
+struct Column {
+  Column(MergedRun run, Gate its_gate, fs::path its_folder)
+      : merged(std::move(run)), gate(std::move(its_gate)), folder(std::move(its_folder)) {}
+
+  MergedRun merged;
+  Gate gate;
+  fs::path folder;
+  std::optional<ResultsWriter> writer{};
+  RunReport report{};
+};
+
+/// Whether the reports are only made again, beside the results that they come from.
+bool is_in_place(const ReportOptions& options) {
+  const bool is_an_input = std::any_of(options.inputs.begin(), options.inputs.end(), [&](const fs::path& input) {
+    std::error_code absent;
+    return fs::equivalent(input, options.output, absent) ||
+           fs::equivalent(input, options.output / results_file_name, absent);
+  });
+  if (is_an_input && options.inputs.size() > 1)
+    throw UsageError(
+        concat("--output ", options.output.string(), " is one of the runs to merge. Choose another folder."));
+  return is_an_input;
+}
+
+void store(Column& column) {
+  const StoredRun& run = column.merged.run;
+  remove_reports(column.folder);
+  column.writer->begin(run.header);
+  for (const Result& result : run.results) column.writer->add(result);
+  if (run.is_complete) column.writer->complete();
+}
+
+void judge_and_tell(Column& column) {
+  StoredRun& run = column.merged.run;
+  RunReport& report = column.report = {
+      .header = run.header, .problems = column.merged.gaps, .baseline = column.gate.baseline_path()};
+  report.is_complete = run.is_complete;
+  Console console(std::cout, report);
+  for (Result& result : run.results) {
+    report.seconds += result.seconds;
+    report.cases.push_back(column.gate.judged(std::move(result)));
+  }
+  column.gate.conclude(report, column.merged.selections);
+  console.finish();
+}
+
+}  // namespace
+
+int execute(const ReportOptions& options) {
+  std::vector<StoredRun> runs;
+  for (const std::string& input : options.inputs) {
+    for (StoredRun& run : read_all_results(input)) runs.push_back(std::move(run));
+  }
+  std::vector<MergedRun> devices = merge_by_device(std::move(runs));
+  const bool is_only_device = devices.size() == 1;
+  const bool stores = !options.output.empty() && !is_in_place(options);
+  if (stores && !is_only_device) require_room_for_devices(options.output);
+
+  std::list<Column> columns;
+  for (MergedRun& merged : devices) {
+    const std::string name = folder_name(columns.size(), merged.run.header.device);
+    Gate gate(options.gate, merged.run.header.device, name, is_only_device);
+    Column& column = columns.emplace_back(std::move(merged), std::move(gate),
+                                          is_only_device ? options.output : options.output / name);
+    if (stores) column.writer.emplace(column.folder, options.overwrite ? Earlier::overwrite : Earlier::refuse);
+  }
+
+  Overview overview;
+  if (!options.output.empty()) remove_reports(options.output);
+  for (Column& column : columns) {
+    if (stores) store(column);
+    if (!overview.runs.empty()) std::cout << '\n';
+    judge_and_tell(column);
+    overview.runs.push_back(&column.report);
+    if (stores && !is_only_device) write_reports(column.folder, {{&column.report}});
+  }
+  if (!options.output.empty()) write_reports(options.output, overview);
+  if (!is_only_device) std::cout << '\n' << summary_of(overview);
+  return overview.passed() ? 0 : 1;
+}
+
+}  // namespace clvet

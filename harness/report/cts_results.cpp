@@ -1,0 +1,33 @@
+#include "harness/report/cts_results.hpp"
+
+#include <set>
+
+#include "harness/report/json.hpp"
+#include "harness/report/text_file.hpp"
+
+namespace clvet {
+
+void CtsResultsFile::write(const std::map<std::string, size_t>& cases_per_test, const Overview& overview) const {
+  if (path.empty()) return;
+  std::set<std::string> ran;
+  std::set<std::string> failed;
+  for (const RunReport* run : overview.runs) {
+    std::map<std::string, size_t> finished;
+    for (const Judged& judged : run->cases) {
+      const Result& result = judged.result;
+      ++finished[result.test];
+      if (result.status != Status::skip) ran.insert(result.test);
+      const bool is_strict_warning = result.status == Status::warn && judged.verdict == Verdict::new_failure;
+      if (result.status > Status::warn || is_strict_warning) failed.insert(result.test);
+    }
+    for (const auto& [test, count] : cases_per_test) {
+      if (finished[test] < count) failed.insert(test);
+    }
+  }
+  Json results = Json::object();
+  for (const auto& [test, count] : cases_per_test)
+    results[test] = failed.contains(test) ? "fail" : ran.contains(test) ? "pass" : "skip";
+  write_file(path, json_line({{"cmd", command}, {"args", arguments}, {"results", results}}) + '\n');
+}
+
+}  // namespace clvet

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "harness/report/verdict.hpp"
+
+namespace clvet {
+
+/// The results file of a Khronos CTS binary.
+struct CtsResultsFile {
+  /// Empty if none is wanted.
+  std::filesystem::path path;
+  std::string command;
+  /// The options by which a golden file is looked up.
+  std::string arguments;
+
+  /// Sums the cases up by test, as they happened and whatever a baseline says. A test with a case that has no
+  /// result on some device has failed. Throws std::system_error.
+  void write(const std::map<std::string, size_t>& cases_per_test, const Overview& overview) const;
+};
+
+}  // namespace clvet

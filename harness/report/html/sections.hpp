@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "harness/report/markup.hpp"
+#include "harness/report/verdict.hpp"
+
+namespace clvet::html {
+
+/// How a case is shown. The order is that of interest.
+enum class Look { unexpected, known, warn, pass, skip };
+inline constexpr std::array<std::string_view, 5> look_names{"unexpected", "known", "warn", "pass", "skip"};
+
+Look look_of(const Judged& judged);
+
+struct Counts {
+  std::array<size_t, look_names.size()> by_look{};
+
+  void add(const Judged& judged) { ++by_look.at(static_cast<size_t>(look_of(judged))); }
+  size_t of(Look look) const { return by_look.at(static_cast<size_t>(look)); }
+  /// A badge for each look that occurs.
+  void show_in(const Element& parent) const;
+};
+
+/// The id of each case that the page tells in full.
+using Anchors = std::map<const Judged*, std::string>;
+
+/// Adds a table with a column for each device after the columns named, and gives the table.
+Element add_device_table(const Element& parent, const Overview& overview,
+                         const std::vector<std::string>& first_columns);
+/// "Device name", after its number if there are several.
+std::string device_label(const Overview& overview, size_t index);
+
+Anchors add_failures(const Element& body, const Overview& overview);
+void add_tests(const Element& body, const Overview& overview, const Anchors& anchors);
+void add_skips(const Element& body, const Overview& overview);
+void add_rules(const Element& body, const Overview& overview);
+void add_timelines(const Element& body, const Overview& overview);
+
+}  // namespace clvet::html

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "harness/os/system.hpp"
+#include "harness/suite/selection.hpp"
+
+namespace clvet {
+
+/// The cases that a run has started, on disk before they start. It outlives only a run that died.
+///
+/// Any case that was in flight then may have taken the machine down, or none did. So a resumed run tries each
+/// alone, and blames only one that it then dies in again.
+class FlightLog {
+ public:
+  /// Reads what an earlier run left, if `resumes`. Throws std::system_error.
+  FlightLog(const std::filesystem::path& folder, bool resumes);
+
+  bool was_started(const Case& test_case) const { return started_.contains(test_case.name); }
+  bool was_started_alone(const Case& test_case) const { return started_.contains(alone_mark + test_case.name); }
+
+  void start(const Cases& cases, bool is_alone);
+  /// The run has ended in good order.
+  void remove() const { std::filesystem::remove(path_); }
+
+ private:
+  static constexpr const char* alone_mark = "alone ";
+
+  std::filesystem::path path_;
+  os::File file_;
+  std::set<std::string> started_;
+};
+
+}  // namespace clvet
