@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "selftest/layer/layer.hpp"
+#include "selftest/layer/device_answers.hpp"
 
 namespace clvet::layer {
 namespace {
@@ -58,6 +58,11 @@ const Behaviour crash_launch{"crash", before_launch(crash)};
 const Behaviour hang_launch{"hang", before_launch(hang)};
 const Behaviour exit_launch{"exit", before_launch([]() -> cl_int { std::exit(0); })};
 const Behaviour junk_launch{"junk", before_launch(print_junk)};
+/// As a driver that takes the machine down does, it ends the whole run with no warning.
+const Behaviour end_run{"end_run", before_launch([] {
+                          kill(getppid(), SIGKILL);
+                          return hang();
+                        })};
 const Behaviour refuse_launch{"refuse", before_launch([] { return CL_INVALID_OPERATION; })};
 const Behaviour exhaust_host{"exhaust_host", before_launch([] { return CL_OUT_OF_HOST_MEMORY; })};
 const Behaviour refuse_second_launch{"refuse_second", before_launch([] {
@@ -81,6 +86,12 @@ const Behaviour miscompile{"replace", [](const std::string& argument) {
                                return replaced(source, argument.substr(0, arrow), argument.substr(arrow + 2));
                              });
                            }};
+
+/// The argument is the new answer.
+const Behaviour rename_device{"device_name",
+                              [](const std::string& text) { set_device_answer(CL_DEVICE_NAME, text); }};
+const Behaviour upgrade{"driver_version",
+                        [](const std::string& text) { set_device_answer(CL_DRIVER_VERSION, text); }};
 
 /// Takes no argument.
 const Behaviour crash_probe{"crash_on_load", [](const std::string&) {

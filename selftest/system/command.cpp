@@ -51,6 +51,12 @@ Recorded CommandTest::recorded(Finished finished, const std::string& folder) con
   return run;
 }
 
+void CommandTest::expect_outcome(const std::string& command, int exit_code, const std::string& text) const {
+  const Finished finished = shell(command);
+  EXPECT_EQ(finished.exit_code, exit_code) << command << '\n' << finished.output;
+  EXPECT_THAT(finished.output, HasSubstr(text)) << command;
+}
+
 void CommandTest::save(const std::string& name, const std::string& contents) const {
   std::filesystem::create_directories((folder_ / name).parent_path());
   std::ofstream(folder_ / name, std::ios::binary) << contents;

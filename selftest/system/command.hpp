@@ -47,6 +47,9 @@ class CommandTest : public ::testing::Test {
                const std::string& driver = "pocl") const;
   Recorded recorded(Finished finished, const std::string& folder = "out") const;
 
+  /// Expects the exit code, and output that has `text` in it.
+  void expect_outcome(const std::string& command, int exit_code, const std::string& text = "") const;
+
   void save(const std::string& name, const std::string& contents) const;
   std::string contents(const std::string& name) const;
   std::filesystem::path path(const std::string& name) const { return folder_ / name; }

@@ -32,8 +32,8 @@ TEST_F(Baselines, ExactNameBeatsGlobAndPassBeatsFailure) {
 }
 
 TEST_F(Baselines, ReadTheSameHoweverTheyWereSaved) {
-  for (const char* text :
-       {"\uFEFF# note\r\n\r\n A_1 , FAIL \r\n,,\r\n", "# note\ra_1,expectedfail", "\ta_1,Fail,\n"}) {
+  for (const char* text : {"\uFEFF# note\r\n\r\n A_1 , FAIL \r\n,,\r\n", "# note\ra_1,expectedfail",
+                           "\ta_1,Fail,\n", "\"# a, b\",,\n\"a_1\",\"Fail\",\"\"\n"}) {
     EXPECT_EQ(parsed(text).find("a_1")->status, Status::fail) << text;
   }
 }

@@ -63,6 +63,8 @@ const Faults faults{
       miscompiling("i < id ", "i < 0 ")},
      {"divergent_branch_goes_as_for_item_0", oclgrind, "barrier_untaken_return barrier_never",
       miscompiling("if (id < ", "if (0 < ")},
+     {"do_loop_is_peeled_and_then_lost", oclgrind, "barrier_loop_do barrier_found",
+      miscompiling("} while (", "} while (0 && ")},
      {"negation_is_lost_across_a_barrier", oclgrind, "barrier_live_butterfly_float",
       miscompiling("= a - c * ", "= a + c * ")},
      {"global_id_ignores_offset_in_z", oclgrind, "ndrange_get_global_id",

@@ -118,6 +118,8 @@ const Faults faults{
       editing_waits<&Api::clEnqueueNDRangeKernel>(keep_first<8>)},
      {"write_waits_for_its_last_event_only", intel, "queue_holds_write",
       editing_waits<&Api::clEnqueueWriteBuffer>(keep_last)},
+     {"write_ignores_other_queues", intel, "buffer_concurrent_reads",
+      editing_waits<&Api::clEnqueueWriteBuffer>(drop_other_queues)},
      {"read_ignores_user_events", intel, "event_status_read",
       editing_waits<&Api::clEnqueueReadBuffer>(drop_user_events)},
      {"copy_drops_second_of_three_waits", intel, "queue_holds_copy",
