@@ -3,6 +3,7 @@ project(clvet VERSION 0.1.0 DESCRIPTION "Conformance-style tests for OpenCL driv
 
 option(CLVET_SUITES "Build the bundled suites, and not only the harness" ${PROJECT_IS_TOP_LEVEL})
 option(CLVET_SELFTEST "Build clvet's own tests and the fault layer" OFF)
+option(CLVET_SANITIZE "Build the harness and the suites with AddressSanitizer and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   # Nearly all the time of a run is the driver's, so more optimisation would only slow the build.

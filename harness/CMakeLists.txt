@@ -16,6 +16,12 @@ target_link_libraries(clvet_harness
 # its own copy's symbols.
 target_link_options(clvet_harness INTERFACE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,libstdc++.a)
 
+if(CLVET_SANITIZE)
+  target_compile_options(clvet_harness PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  target_compile_definitions(clvet_harness PUBLIC _GLIBCXX_ASSERTIONS)
+  target_link_options(clvet_harness INTERFACE -fsanitize=address,undefined -static-libasan -static-libubsan)
+endif()
+
 # Holds main() for the executable of one suite.
 add_library(clvet_main STATIC app/suite_main.cpp)
 add_library(clvet::main ALIAS clvet_main)

@@ -171,7 +171,7 @@ const Test rebuilt{{.name = "async_rebuilt_flow",
                     .summary = "The same, without optimisation and from a reloaded binary.",
                     .rules = {"async.control-flow"},
                     .tier = Tier::standard},
-                   flows() * other_builds() * choices<Type>({{"", type_named("int")}}),
+                   flows() * other_builds() * just_int(),
                    write_kernel,
                    run};
 

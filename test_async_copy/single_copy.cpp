@@ -117,21 +117,12 @@ const Test scatter{{.name = "async_strided_copy_local_to_global",
                    write_copy,
                    run_every_count};
 
-struct Shape {
-  Extent group;
-  Extent groups;
-  Extent offset{};
-  std::vector<size_t> uneven_dimensions{};
-};
-
 void write_for_shape(KernelSource& out, const Shape& /*shape*/, const Form& form, Type type) {
   write_copy(out, form, type);
 }
 
 void run_shape(Fixture& fx, const Shape& shape, const Form& form, Type type) {
-  Range range = Range::of_groups(shape.groups, fx.limits(fx.kernel("scene")).fit(shape.group), shape.offset);
-  for (const size_t dimension : shape.uneven_dimensions) range = range.with_remainder(dimension);
-  check_counts(fx, form, type, range);
+  check_counts(fx, form, type, fx.limits(fx.kernel("scene")).range_for(shape));
 }
 
 /// A shape has to do with how the work is shared out, so two element sizes are enough.

@@ -9,8 +9,6 @@
 namespace clvet {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
 /// Each work-group turns one block of `in` into one block of `out`. Its size is a power of two, and square in 2-D.
 struct Algorithm {
   size_t dimensions;
@@ -186,10 +184,8 @@ void run(Fixture& fx, const Algorithm& algorithm, bool has_required_size) {
   const KernelLimits limits = fx.limits(kernel);
   Extent group = has_required_size ? required_group(algorithm)
                                    : Extent(algorithm.dimensions, algorithm.dimensions == 1 ? 256 : 16);
-  while (limits.fit(group, 2 * sizeof(cl_uint)) != group) {
-    if (has_required_size) Fixture::skip("needs larger work-groups than the device allows");
-    group.assign(group.size(), group[0] / 2);
-  }
+  if (has_required_size) limits.require(group, 2 * sizeof(cl_uint));
+  while (limits.fit(group, 2 * sizeof(cl_uint)) != group) group.assign(group.size(), group[0] / 2);
   const Range range = Range::of_groups({3, 2}, group);
   HostArray data(type_named("uint"), 0);
   HostArray expected = data;

@@ -52,17 +52,9 @@ void write_kernel(KernelSource& out, Hazard hazard, const Fence& fence, Type typ
   out << "\n  }";
 }
 
-struct Shape {
-  Extent group;
-  Extent groups;
-  Extent offset{};
-  std::vector<size_t> uneven_dimensions{};
-};
-
 void run_shape(Fixture& fx, const Shape& shape, Hazard hazard, const Fence& fence, Type type) {
   const Kernel kernel = fx.kernel("exchange");
-  Range range = Range::of_groups(shape.groups, fx.limits(kernel).fit(shape.group, type.size()), shape.offset);
-  for (const size_t dimension : shape.uneven_dimensions) range = range.with_remainder(dimension);
+  const Range range = fx.limits(kernel).range_for(shape, type.size());
   const size_t capacity = volume(range.local);
   const size_t size = range.groups().size() * capacity;
   // Pairs are mirrored, so half the items look up and half down. Each shift leaves other items paired with
@@ -105,8 +97,6 @@ Axis<Fence> spaces(const char* function = "barrier", const char* scope = "") {
                          {"global", {false, true, function, scope}},
                          {"both", {true, true, function, scope}}});
 }
-
-Axis<Type> just_int() { return choices<Type>({{"", type_named("int")}}); }
 
 const Test plain{
     {.name = "barrier",

@@ -125,15 +125,11 @@ constexpr const char* report_sizes = R"(
     remainders[get_global_id(0)] = get_global_size(0) % get_local_size(0);
   })";
 
-void require_groups_of(const Fixture& fx, const Kernel& kernel, const Extent& group) {
-  if (fx.limits(kernel).fit(group) != group) Fixture::skip("needs larger work-groups than the device allows");
-}
-
 void expect_uniform_only(Fixture& fx, bool because_of_the_device) {
   if (because_of_the_device && fx.device().has(Feature::non_uniform_groups))
     Fixture::skip("needs a device without non-uniform work-groups");
   const Kernel kernel = fx.kernel("report");
-  require_groups_of(fx, kernel, {4});
+  fx.limits(kernel).require({4});
   // Twice a prime, and larger than most work-groups, so that a driver is tempted to leave a remainder.
   constexpr size_t items = 2 * 5003;
   const Buffer remainders = fx.poisoned_words(items);
@@ -164,7 +160,7 @@ void write_required(KernelSource& out) {
 
 void expect_required(Fixture& fx, bool uneven) {
   const Kernel kernel = fx.kernel("report");
-  require_groups_of(fx, kernel, required);
+  fx.limits(kernel).require(required);
   const size_t width = uneven ? 7 : 8;
   const Buffer sizes = fx.poisoned_words(2 * width);
   fx.launch(kernel, {{width, 2}, required}, sizes);

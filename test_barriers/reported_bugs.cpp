@@ -6,7 +6,7 @@ namespace clvet {
 namespace {
 
 Range one_group(const Fixture& fx, const Kernel& kernel, size_t items) {
-  if (fx.limits(kernel).fit({items})[0] != items) Fixture::skip("needs larger work-groups than the device allows");
+  fx.limits(kernel).require({items});
   return {{items}, {items}};
 }
 

@@ -70,16 +70,15 @@ void run_specimen(Fixture& fx, const Specimen& specimen) {
   const Node program = specimen.program();
   const Kernel kernel = fx.kernel("k");
   const KernelLimits limits = fx.limits(kernel);
+  if (specimen.has_required_size) limits.require(specimen.group);
   const Range range = range_of(specimen, limits.fit(specimen.group));
   const Buffers before = initial_buffers(specimen, range);
   Buffers after;
   try {
-    if (specimen.has_required_size && range.local != specimen.group)
-      throw language::Rejected("the group is too small");
     after = language::interpret(program, range, before);
   } catch (const language::Rejected&) {
-    if (range.local == specimen.group) throw;
-    Fixture::skip("needs larger work-groups than the device allows");
+    limits.require(specimen.group);
+    throw;
   }
 
   std::vector<KernelArg> args;

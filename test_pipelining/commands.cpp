@@ -81,8 +81,7 @@ ReturnCode map(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
   const auto [mapped, code] =
       fx.calls().attempt_make(api::clEnqueueMapBuffer, queue, buffer, NAMED(CL_FALSE), NAMED(CL_MAP_READ), 0, bytes,
                               wait.count, wait.list, wait.event);
-  if (code.value == CL_SUCCESS)
-    fx.calls().call(api::clEnqueueUnmapMemObject, queue, buffer, mapped, 0, nullptr, nullptr);
+  if (code.value == CL_SUCCESS) fx.unmap_at_release(queue, buffer, mapped);
   return code;
 }
 

@@ -208,7 +208,6 @@ void expect_termination(Fixture& fx) {
 
 template <bool maps>
 void block_behind_failure(Fixture& fx) {
-  fx.checking("event.wait-on-failed");
   const Workbench bench = other_context(fx);
   const Memory buffer = bench.poisoned_words(4).memory;
   const Event gate = bench.user_event();
@@ -230,12 +229,21 @@ const Test failing{{.name = "event_failed",
                            {"wait",
                             [](Fixture& fx) {
                               fx.checking("event.wait-on-failed");
-                              expect_wait(fx, 1, {terminated_read(fx).gate}, failed_wait);
-                            }},
-                           {"blocking_read", block_behind_failure<false>},
-                           {"blocking_map", block_behind_failure<true>}}),
+                              const Event event = other_context(fx).user_event();
+                              fx.calls().set_user_event(event, failure);
+                              expect_wait(fx, 1, {event}, failed_wait);
+                            }}}),
                    no_kernel,
                    run_check};
+
+const Test failing_blocker{{.name = "event_failed_blocking",
+                            .summary = "A blocking command behind a user event that fails says so.",
+                            .rules = {"event.blocking-on-failed"},
+                            .tier = Tier::standard,
+                            .build = {.alone = true, .isolated = true}},
+                           checks({{"read", block_behind_failure<false>}, {"map", block_behind_failure<true>}}),
+                           no_kernel,
+                           run_check};
 
 }  // namespace
 }  // namespace clvet

@@ -60,10 +60,7 @@ HostView pinned(const Fixture& fx, const HostView& host) {
       fx.calls().create(api::clCreateBuffer, fx.context(), NAMED(CL_MEM_ALLOC_HOST_PTR), host.bytes(), nullptr),
       host.type, host.count};
   HostView view = fx.map({fx.queue()}, storage, NAMED(CL_MAP_READ | CL_MAP_WRITE), 0, host.count, true).view;
-  fx.calls().on_release([&calls = fx.calls(), queue = fx.queue(), storage, view] {
-    calls.call(api::clEnqueueUnmapMemObject, queue, storage.memory, view.address, 0, nullptr, nullptr);
-    calls.call(api::clFinish, queue);
-  });
+  fx.unmap_at_release(fx.queue(), storage.memory, view.address);
   fx.host_copy(view, host);
   return view;
 }

@@ -6,8 +6,6 @@
 
 namespace clvet {
 
-using Words = std::vector<uint32_t>;
-
 /// Three different kernels, `(in, out, key)`, that work word by word and do not commute. A key also picks one.
 void write_stages(KernelSource& out);
 Kernel stage_kernel(const Workbench& bench, uint32_t key);

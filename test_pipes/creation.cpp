@@ -1,6 +1,6 @@
 // clCreatePipe. Each refused call is wrong in one way only, beside a twin that is right.
 
-#include "harness/clvet.hpp"
+#include "test_pipes/about.hpp"
 
 namespace clvet {
 namespace {
@@ -22,10 +22,6 @@ void expect_refusal(Fixture& fx, const ReturnCode& actual, const Traced<cl_int>&
   fx.expect_code(actual, {code});
   fx.checking("pipe.create-valid-flags");
   fx.expect_success(create(fx, {NAMED(CL_MEM_HOST_NO_ACCESS)}));
-}
-
-TestInfo about(const char* name, const char* summary, std::string_view rule) {
-  return {.name = name, .summary = summary, .rules = {rule}, .needs = {Feature::pipes}};
 }
 
 const Test valid_flags{

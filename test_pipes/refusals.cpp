@@ -41,16 +41,16 @@ const Test after_refusal{
      .build = {.isolated = true}},
     choices<Refusal>({{"write_over_capacity", {0, true, 12}},
                       {"write_when_full", {capacity, true, 1}},
-                      {"write_over_room", {5, true, 4}},
-                      {"read_when_empty", {0, false, 1}},
+                      {"write_over_room", {5, true, 4}, {}, Tier::standard},
+                      {"read_when_empty", {0, false, 1}, {}, Tier::standard},
                       {"read_over_stored", {3, false, 4}},
-                      {"read_over_capacity", {capacity, false, 12}}}) *
+                      {"read_over_capacity", {capacity, false, 12}, {}, Tier::standard}}) *
             all_teams() +
         // Sizes that wrap to something small in 32-bit or signed arithmetic.
-        choices<Refusal>({{"write_of_uint_max", {3, true, UINT32_MAX}},
+        choices<Refusal>({{"write_of_uint_max", {3, true, UINT32_MAX}, {}, Tier::standard},
                           {"write_of_sign_bit", {3, true, size_t{1} << 31}},
                           {"read_of_uint_max", {3, false, UINT32_MAX}},
-                          {"read_of_sign_bit", {3, false, size_t{1} << 31}}}) *
+                          {"read_of_sign_bit", {3, false, size_t{1} << 31}, {}, Tier::standard}}) *
             reserving_teams(),
     write_kernels,
     run};

@@ -1,6 +1,6 @@
 // Programs that must not build.
 
-#include "harness/clvet.hpp"
+#include "test_pipes/about.hpp"
 
 namespace clvet {
 namespace {
@@ -14,10 +14,6 @@ Misuse in_kernel(const std::string& wrong, const std::string& right) {
 
 Misuse beside_kernel(const std::string& wrong, const std::string& right) {
   return {"$PART\nkernel void $k(read_only pipe int in, global int* data) { read_pipe(in, data); }", wrong, right};
-}
-
-TestInfo about(const char* name, const char* summary, std::string_view rule) {
-  return {.name = name, .summary = summary, .rules = {rule}, .needs = {Feature::pipes}};
 }
 
 const Test read_write{

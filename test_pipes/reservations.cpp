@@ -65,16 +65,16 @@ void run_lengths(Fixture& fx, const Use& use, Team /*team*/, Type type) {
   for (const size_t length : {2, 13, 40, 67, 300}) check_runs(fx, use, type, range, length);
 }
 
-Axis<Use> both_ends(const Use& write, const Use& read) { return choices<Use>({{"write", write}, {"read", read}}); }
-
-Axis<Type> just_int() { return choices<Type>({{"", type_named("int")}}); }
+Axis<Use> both_ends(const Use& write, const Use& read, Tier reading = Tier::standard) {
+  return choices<Use>({{"write", write}, {"read", read, {}, reading}});
+}
 
 const Test unbroken{{.name = "pipe_reserve_runs",
                      .summary = "Reservations of many packets, visited out of order, stay unbroken runs.",
                      .rules = {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserved-index-reuse",
                                "pipe.work-group-reserve", "pipe.sub-group-reserve"},
                      .needs = {Feature::pipes}},
-                    both_ends(write_slot, read_slot) * reserving_teams() * some_types(),
+                    both_ends(write_slot, read_slot, Tier::quick) * reserving_teams() * some_types(),
                     write_runs,
                     run_lengths};
 
@@ -108,16 +108,8 @@ const Test computed{
     write_runs,
     run_lengths};
 
-struct Shape {
-  Extent group;
-  Extent groups;
-  std::vector<size_t> uneven_dimensions{};
-};
-
 void run_shape(Fixture& fx, const Shape& shape, const Use& use, Team /*team*/) {
-  Range range =
-      Range::of_groups(shape.groups, fx.limits(fx.kernel("runs")).fit(shape.group), Extent(shape.group.size(), 3));
-  for (const size_t dimension : shape.uneven_dimensions) range = range.with_remainder(dimension);
+  const Range range = fx.limits(fx.kernel("runs")).range_for(shape);
   for (const size_t length : {5, 77}) check_runs(fx, use, type_named("int"), range, length);
 }
 
@@ -126,12 +118,13 @@ const Test shapes{
      .summary = "Reservations work in 2-D, 3-D, maximal and non-uniform work-groups.",
      .rules = {"pipe.work-group-reserve", "pipe.sub-group-reserve", "pipe.commit-write-contiguous"},
      .needs = {Feature::pipes}},
-    choices<Shape>({{"2d", {{7, 5}, {2, 3}}},
-                    {"3d", {{4, 3, 5}, {2, 2, 2}}, {}, Tier::standard},
-                    {"single", {{1}, {5}}, {}, Tier::standard},
-                    {"maximal", {{1 << 16}, {2}}, {}, Tier::standard},
-                    {"non_uniform_1d", {{32}, {3}, {0}}, {Feature::non_uniform_groups}, Tier::standard},
-                    {"non_uniform_3d", {{4, 3, 5}, {2, 2, 2}, {0, 1, 2}}, {Feature::non_uniform_groups}}}) *
+    choices<Shape>(
+        {{"2d", {{7, 5}, {2, 3}, {3, 3}}},
+         {"3d", {{4, 3, 5}, {2, 2, 2}, {3, 3, 3}}, {}, Tier::standard},
+         {"single", {{1}, {5}, {3}}, {}, Tier::standard},
+         {"maximal", {{1 << 16}, {2}, {3}}, {}, Tier::standard},
+         {"non_uniform_1d", {{32}, {3}, {3}, {0}}, {Feature::non_uniform_groups}, Tier::standard},
+         {"non_uniform_3d", {{4, 3, 5}, {2, 2, 2}, {3, 3, 3}, {0, 1, 2}}, {Feature::non_uniform_groups}}}) *
         both_ends(write_slot, read_slot) * reserving_teams(),
     [](KernelSource& out, const Shape&, const Use& use, Team team) {
       write_runs(out, use, team, type_named("int"));

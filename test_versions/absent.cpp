@@ -93,7 +93,7 @@ void no_globals(Fixture& fx) {
 void no_non_uniform(Fixture& fx) {
   require_absent(fx, Feature::non_uniform_groups, "caps.no-non-uniform");
   const Kernel kernel = fx.kernel("mark");
-  if (fx.limits(kernel).fit({2})[0] < 2) Fixture::skip("needs larger work-groups than the device allows");
+  fx.limits(kernel).require({2});
   fx.set_args(kernel, {fx.poisoned_words(4)});
   fx.expect_success(fx.attempt_launch(kernel, {{4}, {2}}));
   fx.expect_code(fx.attempt_launch(kernel, {{3}, {2}}), {NAMED(CL_INVALID_WORK_GROUP_SIZE)});

@@ -7,8 +7,6 @@
 namespace clvet {
 namespace {
 
-using Words = std::vector<uint32_t>;
-
 /// `$job(in, out, tile)` runs as one work-group.
 struct Job {
   const char* body;
@@ -175,8 +173,7 @@ constexpr const char* sizes_source = R"(
 const Test uneven{claim_of("non_uniform_groups", "A claimed remainder group runs.", Feature::non_uniform_groups),
                   once(), write<sizes_source>, [](Fixture& fx) {
                     const Kernel kernel = fx.kernel("sizes");
-                    if (fx.limits(kernel).fit({2})[0] < 2)
-                      Fixture::skip("needs larger work-groups than the device allows");
+                    fx.limits(kernel).require({2});
                     const Buffer out = fx.poisoned_words(3);
                     fx.launch(kernel, {{3}, {2}}, out);
                     fx.expect_equal("local sizes", out, Words{2, 2, 1});

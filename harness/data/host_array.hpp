@@ -13,6 +13,9 @@ namespace clvet {
 inline constexpr uint8_t poison_byte = 0xa5;
 inline constexpr uint32_t poison_word = 0x01010101U * poison_byte;
 
+/// What tests model `uint` data with.
+using Words = std::vector<uint32_t>;
+
 /// Elements of one type in host memory, laid out as on a little-endian device.
 class HostArray {
  public:

@@ -24,6 +24,9 @@ Status status_named(std::string_view name) {
 std::string kind_of_trouble(const Result& result) {
   std::string kind = std::string(status_name(result.status)) + ": " + result.message;
   if (result.status == Status::crash) return kind;
+  // Addresses differ from run to run.
+  for (size_t at = kind.find("0x"); at != std::string::npos; at = kind.find("0x", at))
+    kind.erase(at, kind.find_first_not_of("0123456789abcdef", at + 2) - at);
   std::erase_if(kind, [](char c) { return (c >= '0' && c <= '9') || c == '.'; });
   if (const size_t plural = kind.find("elements"); plural != std::string::npos) kind.erase(plural + 7, 1);
   return kind;

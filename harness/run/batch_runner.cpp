@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include "harness/run/batches.hpp"
+
 namespace clvet {
 
 void BatchRunner::run(const Cases& cases) {
+  // A feature that does not build fails the whole batch, and only after all the work of compiling it.
+  if (const Features needs = needs_beyond_types(*cases[0]); cases.size() > 2 && !known_to_build_.contains(needs)) {
+    if (const std::optional<Result> failure = worker_.build({cases[0]})) {
+      isolate({cases[0]}, *failure);
+      return run_in_parts({cases.begin() + 1, cases.end()}, {});
+    }
+    known_to_build_.insert(needs);
+  }
   if (const std::optional<Result> failure = worker_.build(cases)) return isolate(cases, *failure);
   run_built(cases);
 }

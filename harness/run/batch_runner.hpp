@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "harness/run/worker.hpp"
 
@@ -26,6 +27,7 @@ class BatchRunner {
   Worker& worker_;
   size_t repeat_;
   Report report_;
+  std::set<Features> known_to_build_{Features{}};
 };
 
 }  // namespace clvet

@@ -10,13 +10,6 @@ namespace {
 /// Large enough to spread a compiler's start-up cost, small enough to share out and to rebuild after a crash.
 constexpr size_t largest_batch = 32;
 
-/// A feature that fails to build spoils a batch, so features keep to their own. Types are too many for that.
-Features needs_beyond_types(const Case& test_case) {
-  Features needs = test_case.traits.needs;
-  for (const Feature feature : {Feature::int64, Feature::fp16, Feature::fp64}) needs.erase(feature);
-  return needs;
-}
-
 bool can_share(const Case& one, const Case& other) {
   return !one.traits.build.alone && (!one.traits.build.isolated || one.info == other.info) &&
          one.suite == other.suite && one.traits.build == other.traits.build &&
@@ -26,6 +19,12 @@ bool can_share(const Case& one, const Case& other) {
 
 }  // namespace
 
+Features needs_beyond_types(const Case& test_case) {
+  Features needs = test_case.traits.needs;
+  for (const Feature feature : {Feature::int64, Feature::fp16, Feature::fp64}) needs.erase(feature);
+  return needs;
+}
+
 std::vector<Cases> plan_batches(const Cases& cases) {
   std::vector<Cases> kinds;
   for (const Case* each : cases) {
@@ -33,15 +32,21 @@ std::vector<Cases> plan_batches(const Cases& cases) {
         std::find_if(kinds.begin(), kinds.end(), [&](const Cases& other) { return can_share(*each, *other[0]); });
     (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(each);
   }
+  // A short run has smaller batches, so that its workers finish together.
+  const size_t size_limit = cases.size() <= largest_batch
+                                ? largest_batch
+                                : std::clamp(cases.size() / 16, largest_batch / 2, largest_batch);
   std::vector<Cases> batches;
   for (const Cases& kind : kinds) {
-    const size_t count = ceil_div(kind.size(), largest_batch);
+    const size_t count = ceil_div(kind.size(), size_limit);
     const size_t first = batches.size();
     batches.resize(first + count);
     for (size_t i = 0; i < kind.size(); ++i) batches[first + i * count / kind.size()].push_back(kind[i]);
   }
-  std::stable_sort(batches.begin(), batches.end(),
-                   [](const Cases& a, const Cases& b) { return a.size() > b.size(); });
+  std::stable_sort(batches.begin(), batches.end(), [](const Cases& a, const Cases& b) {
+    // Each isolated batch ends its process, and with the others done no further one is started for them.
+    return std::pair(a[0]->traits.build.isolated, b.size()) < std::pair(b[0]->traits.build.isolated, a.size());
+  });
   return batches;
 }
 

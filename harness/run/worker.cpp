@@ -85,8 +85,8 @@ void Worker::ensure_process() {
 std::optional<Result> Worker::build(const Cases& cases) {
   built_ = false;
   const TestInfo* const tenant = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
-  if (std::exchange(tenant_, tenant) != tenant || (tenant != nullptr && cases[0]->traits.build.alone))
-    process_.reset();
+  const TestInfo* const last_tenant = std::exchange(tenant_, tenant);
+  if (last_tenant != nullptr && (last_tenant != tenant || cases[0]->traits.build.alone)) process_.reset();
   ensure_process();
   const Clock::time_point start = Clock::now();
   batch_.clear();

@@ -55,7 +55,7 @@ class Worker {
   const RunSettings& settings_;
   std::function<bool()> cancelled_;
   std::unique_ptr<WorkerProcess> process_;
-  /// The isolated test that has the process to itself, if any.
+  /// The isolated test that last used the process, if any.
   const TestInfo* tenant_ = nullptr;
 
   bool built_ = false;

@@ -67,6 +67,8 @@ Axis<Type> some_types() {
   });
 }
 
+Axis<Type> just_int() { return choices<Type>({{"", type_named("int")}}); }
+
 Axis<Type> padded_structs() {
   return type_axis(struct_types(),
                    [](Type type) { return type == struct_types().front() ? Tier::quick : Tier::standard; });

@@ -19,8 +19,7 @@ struct Build {
   bool alone = false;
   /// The case runs a second program, made from the binary of the first.
   bool from_binary = false;
-  /// The test runs in a process of its own, because a driver that fails it is likely to damage its memory
-  /// unnoticed.
+  /// No other test follows it in its process, because a driver that fails it may damage memory unnoticed.
   bool isolated = false;
 
   bool operator==(const Build&) const = default;
@@ -93,5 +92,7 @@ Axis<Type> every_type();
 /// For tests that are not about types: one type in the quick tier, five by default, and all in the deep tier.
 Axis<Type> some_types();
 Axis<Type> padded_structs();
+/// One type, which adds nothing to a case's name.
+Axis<Type> just_int();
 
 }  // namespace clvet

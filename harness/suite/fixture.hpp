@@ -7,6 +7,7 @@
 #include <string>
 
 #include "harness/data/compare.hpp"
+#include "harness/data/text.hpp"
 #include "harness/suite/axes.hpp"
 #include "harness/suite/workbench.hpp"
 
@@ -108,7 +109,7 @@ class Fixture : public Workbench {
   template <class T>
   static Shown shown(const Traced<T>& traced) {
     if constexpr (std::is_pointer_v<T>) {
-      return {traced.text, traced.value == nullptr ? "NULL" : "not NULL"};
+      return {traced.text, traced.value == nullptr ? "NULL" : concat(static_cast<const void*>(traced.value))};
     } else {
       return {traced.text, std::to_string(traced.value)};
     }

@@ -53,4 +53,15 @@ Extent KernelLimits::fit(Extent wanted, size_t local_bytes_per_item) const {
   return wanted;
 }
 
+Range KernelLimits::range_for(const Shape& shape, size_t local_bytes_per_item) const {
+  Range range = Range::of_groups(shape.groups, fit(shape.group, local_bytes_per_item), shape.offset);
+  for (const size_t dimension : shape.uneven_dimensions) range = range.with_remainder(dimension);
+  return range;
+}
+
+void KernelLimits::require(const Extent& group, size_t local_bytes_per_item) const {
+  if (fit(group, local_bytes_per_item) != group)
+    throw Unsupported("needs larger work-groups than the device allows");
+}
+
 }  // namespace clvet

@@ -44,6 +44,15 @@ struct Range {
 
 std::ostream& operator<<(std::ostream& out, const Range& range);
 
+/// A launch as a test would like it.
+struct Shape {
+  Extent group;
+  Extent groups;
+  Extent offset{};
+  /// Those in which the last group is cut short.
+  std::vector<size_t> uneven_dimensions{};
+};
+
 /// What one kernel may use on one device.
 struct KernelLimits {
   size_t group_size;
@@ -53,6 +62,10 @@ struct KernelLimits {
 
   /// The largest group, no larger than `wanted` in any dimension, that fits with so much local memory per item.
   Extent fit(Extent wanted, size_t local_bytes_per_item = 0) const;
+  /// The shape, with groups fitted so.
+  Range range_for(const Shape& shape, size_t local_bytes_per_item = 0) const;
+  /// Skips the case unless groups of just this size fit.
+  void require(const Extent& group, size_t local_bytes_per_item = 0) const;
 };
 
 }  // namespace clvet

@@ -166,6 +166,8 @@ class Workbench {
   Mapping map(const On& on, const Buffer& buffer, const Traced<cl_map_flags>& flags, size_t first, size_t count,
               bool blocking = false) const;
   Event unmap(const On& on, const Buffer& buffer, const HostView& view) const;
+  /// Unmaps when the case or subcase ends, once the queues are drained.
+  void unmap_at_release(const Queue& queue, const Memory& memory, const Traced<void*>& mapped) const;
   /// Before OpenCL 1.2 these use the older calls, which order no less.
   Event marker(const On& on) const;
   Event barrier(const On& on) const;

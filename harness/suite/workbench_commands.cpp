@@ -86,6 +86,13 @@ Event Workbench::unmap(const On& on, const Buffer& buffer, const HostView& view)
   return calls().enqueue(api::clEnqueueUnmapMemObject, on.after, on.queue, buffer.memory, view.address);
 }
 
+void Workbench::unmap_at_release(const Queue& queue, const Memory& memory, const Traced<void*>& mapped) const {
+  calls().on_release([&calls = calls(), queue, memory, mapped] {
+    calls.call(api::clEnqueueUnmapMemObject, queue, memory, mapped, 0, nullptr, nullptr);
+    calls.call(api::clFinish, queue);
+  });
+}
+
 Event Workbench::marker(const On& on) const {
   if (device().has(Feature::opencl_1_2))
     return calls().enqueue(api::clEnqueueMarkerWithWaitList, on.after, on.queue);

@@ -32,5 +32,15 @@ const Behaviour constant_packet{
           "#define write_pipe(p, from) (layer_takes_generic(from), write_pipe(p, from))");
     }};
 
+void report_failed_events(const std::string& /*argument*/) {
+  INTERCEPT(clEnqueueReadBuffer, [](const auto& next, auto queue, auto buffer, cl_bool blocks, auto offset,
+                                    auto size, auto host, cl_uint count, const cl_event* list, auto event) {
+    const cl_int waited = blocks == CL_FALSE || count == 0 ? CL_SUCCESS : dispatch().clWaitForEvents(count, list);
+    return waited != CL_SUCCESS ? waited : next(queue, buffer, blocks, offset, size, host, count, list, event);
+  });
+}
+
+const Behaviour blocking_read{"mend_blocking_read", report_failed_events};
+
 }  // namespace
 }  // namespace clvet::layer

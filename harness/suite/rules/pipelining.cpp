@@ -65,7 +65,10 @@ std::vector<Rule> pipelining_rules() {
       {"event.user-negative", stated, events,
        "Commands that wait for a user event are terminated when it is given a negative status."},
       {"event.wait-on-failed", stated, events,
-       "Waiting for a failed event, or blocking behind one, gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST."},
+       "clWaitForEvents on a failed event gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST."},
+      // The code is listed, but once a command is terminated, all calls on its context are implementation-defined.
+      {"event.blocking-on-failed", advisory, transfers,
+       "A blocking command behind a failed event gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST."},
       {"event.callback-fires", derived, events,
        "Each callback of an event runs once its status is reached, however late it was set."},
       {"event.callback-status", stated, events,
