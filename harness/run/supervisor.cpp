@@ -12,6 +12,7 @@
 #include "harness/run/batch_runner.hpp"
 #include "harness/run/batches.hpp"
 #include "harness/run/investigator.hpp"
+#include "harness/run/pulse.hpp"
 #include "harness/run/worker_process.hpp"
 
 namespace clvet {
@@ -102,7 +103,9 @@ class Supervisor {
       Worker worker(device_, settings_, [this] { return cancelled(); });
       BatchRunner runner(worker, settings_.repeat, [&](const Case& test_case, Result result) {
         if (result.status > Status::skip) investigator_.investigate(test_case, result, is_news(result));
+        const Status status = result.status;
         finish(std::move(result));
+        pulse_.feel(test_case, status);
       });
       while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
     } catch (const Cancelled&) {
@@ -116,6 +119,7 @@ class Supervisor {
   const RunSettings& settings_;
   const RunObserver& observer_;
   Investigator investigator_{device_, settings_, [this] { return cancelled(); }};
+  Pulse pulse_{device_, settings_, [this] { return cancelled(); }};
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::set<std::string> endless_tests_;
   std::atomic<bool> stopping_ = false;

@@ -16,7 +16,7 @@ namespace clvet {
 
 class WorkerProcess;
 
-/// No new process can open the device, so the remaining cases cannot be judged.
+/// No new process can use the device, so the remaining cases cannot be judged.
 struct DeviceLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -98,6 +98,13 @@ const Behaviour crash_probe{"crash_on_load", [](const std::string&) {
                               INTERCEPT(clGetDeviceIDs, [](const auto&, auto...) { return crash(); });
                             }};
 
+/// A launch of the kernel makes the file "wedged", and all launches fail while that exists.
+const Behaviour wedge{
+    "wedge", [](const std::string& text) {
+      before_launch([] { return std::filesystem::exists("wedged") ? CL_OUT_OF_RESOURCES : CL_SUCCESS; })("");
+      before_launch([] { return std::ofstream("wedged") ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY; })(text);
+    }};
+
 /// The argument is a file. The first launch makes it and crashes, and no context can be made while it exists.
 const Behaviour lose_device{"lose_device", [](const std::string& file) {
                               before_launch([file] {

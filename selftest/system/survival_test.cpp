@@ -128,6 +128,15 @@ TEST_F(Survival, LostDeviceEndsTheRun) {
   EXPECT_THAT(outcome.output, HasSubstr("cannot be opened: clCreateContext returned CL_DEVICE_NOT_AVAILABLE"));
 }
 
+TEST_F(Survival, DeviceThatOpensButNoLongerWorksEndsTheRun) {
+  const Recorded outcome = run("prefetch --jobs 1", "wedge=char4*", "oclgrind");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_LT(outcome.results.size(), 20);
+  EXPECT_THAT(outcome.output, HasSubstr("The device is lost: prefetch_char_x3 passed earlier"));
+  // As many failures in a row, on a device that still works.
+  EXPECT_TRUE(run("prefetch --jobs 1", "refuse=short", "oclgrind").complete);
+}
+
 TEST_F(Survival, SignalLeavesNoWorkerAndKeepsResults) {
   for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}, {"KILL", 137}}) {
     shell("rm -rf out");

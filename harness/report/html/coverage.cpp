@@ -45,10 +45,16 @@ void add_skips(const Element& body, const Overview& overview) {
   body.add("h2").set("id", "skipped").say("Skipped");
   if (reasons.empty()) return void(body.add("p", "dim").say("None."));
   const Element table = add_device_table(body, overview, {"Reason"});
+  std::multimap<size_t, std::string, std::greater<>> by_count;
   for (const auto& [reason, by_device] : reasons) {
+    size_t count = 0;
+    for (const std::vector<std::string>& names : by_device) count += names.size();
+    by_count.emplace(count, reason);
+  }
+  for (const auto& [count, reason] : by_count) {
     const Element row = table.add("tr");
     row.add("td").say(reason);
-    for (const std::vector<std::string>& names : by_device) {
+    for (const std::vector<std::string>& names : reasons[reason]) {
       const Element cell = row.add("td");
       if (names.empty()) continue;
       const Element details = cell.add("details");

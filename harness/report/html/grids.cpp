@@ -15,6 +15,7 @@ using Row = std::map<size_t, Outcomes>;
 using Grid = std::map<std::tuple<std::string, size_t, std::string>, Row>;
 
 constexpr std::array<size_t, 6> widths{1, 2, 3, 4, 8, 16};
+constexpr std::array<const char*, look_names.size()> marks{"\u2715", "k", "!", "\u2713", "\u2013"};
 
 /// The tests of one scalar each share a grid.
 std::string family_of(const std::string& test) {
@@ -42,7 +43,6 @@ Outcomes& place_of(Grid& grid, const std::string& family, const std::string& nam
 }
 
 void add_marks(const Element& cell, const Outcomes& outcomes, const Anchors& anchors) {
-  constexpr std::array<const char*, look_names.size()> marks{"\u2715", "k", "!", "\u2713", "\u2013"};
   for (const Judged* judged : outcomes) {
     if (judged == nullptr) {
       cell.add("a").say("\u00b7");
@@ -97,8 +97,10 @@ void add_tests(const Element& body, const Overview& overview, const Anchors& anc
   }
 
   body.add("h2").set("id", "tests").say("Tests");
-  if (overview.runs.size() > 1)
-    body.add("p", "dim").say("Each cell has a mark for each device, in the order above.");
+  const Element legend = body.add("p", "dim");
+  for (size_t i = 0; i < marks.size(); ++i)
+    legend.add("span", concat("badge ", look_names.at(i))).say(marks.at(i), ' ', look_names.at(i));
+  if (overview.runs.size() > 1) legend.say(" Each cell has a mark for each device, in the order above.");
   const auto add_folded = [](const Element& parent, const std::string& name, const Counts& counts) {
     const Element details = parent.add("details");
     const Element summary = details.add("summary");
