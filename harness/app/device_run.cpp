@@ -49,6 +49,7 @@ RunHeader header_of(const RunOptions& options, const FoundDevice& device, const 
           .driver = device.driver.file,
           .shard = options.shard,
           .repeat = options.settings.repeat,
+          .duration = options.settings.duration.count(),
           .required = required,
           .rules = covered_rules()};
 }
@@ -61,6 +62,15 @@ void require_same_run(const RunHeader& earlier, const RunHeader& now, const std:
     throw UsageError(concat("cannot resume ", folder.string(), ": that run had ", difference));
 }
 
+/// The first failure after the last pass may be what lost the device. Those after it never had a chance.
+size_t count_before_loss(const std::vector<Result>& results) {
+  const auto last_pass = std::find_if(results.rbegin(), results.rend(),
+                                      [](const Result& each) { return each.status == Status::pass; });
+  const auto first_failure =
+      std::find_if(last_pass.base(), results.end(), [](const Result& each) { return each.status > Status::skip; });
+  return std::min(results.size(), static_cast<size_t>(first_failure - results.begin()) + 1);
+}
+
 }  // namespace
 
 std::map<std::string, size_t> Plan::cases_per_test() const {
@@ -69,13 +79,18 @@ std::map<std::string, size_t> Plan::cases_per_test() const {
   return counts;
 }
 
-DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate)
+DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate,
+                     const std::vector<std::string>& unloaded)
     : options_(std::move(options)), device_(std::move(device)), plan_(plan), gate_(std::move(gate)) {
   if (!options_.output.empty()) results_.emplace(options_.output, options_.earlier);
   const StoredRun* const resumed = results_ && results_->resumed() ? &*results_->resumed() : nullptr;
   if (resumed != nullptr && options_.has_random_seed) options_.settings.seed = resumed->header.seed;
   report_ = {.header = header_of(options_, device_, plan_), .baseline = gate_.baseline_path()};
-  if (resumed != nullptr) require_same_run(resumed->header, report_.header, options_.output);
+  report_.header.unloaded = unloaded;
+  if (resumed == nullptr) return;
+  require_same_run(resumed->header, report_.header, options_.output);
+  if (!resumed->is_complete && FlightLog::tells_of_loss(options_.output))
+    results_->keep_resumed(count_before_loss(resumed->results));
 }
 
 void DeviceRun::begin() {
@@ -92,23 +107,35 @@ bool DeviceRun::record(Console& console, Result result) {
   return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
 }
 
-std::optional<std::string> DeviceRun::run_cases(Console& console) {
+std::set<std::string> DeviceRun::take_over(Console& console, Cases& witnesses) {
   std::set<std::string> finished;
-  const bool resumes = results_ && results_->resumed();
-  if (resumes) {
-    for (Result& result : results_->resumed()->results) {
-      finished.insert(result.name);
-      console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
-    }
-    if (results_->resumed()->is_complete) return {};
+  for (Result& result : results_->resumed()->results) {
+    finished.insert(result.name);
+    const Case* const passed =
+        result.status == Status::pass && witnesses.size() < 2 ? find_case(result.name) : nullptr;
+    if (passed != nullptr && passed->write) witnesses.push_back(passed);
+    console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
   }
+  return finished;
+}
+
+std::optional<Stop> DeviceRun::run_cases(Console& console) {
+  const bool resumes = results_ && results_->resumed();
+  Cases witnesses;
+  std::set<std::string> finished = resumes ? take_over(console, witnesses) : std::set<std::string>{};
+  if (resumes && results_->resumed()->is_complete) return {};
   std::optional<FlightLog> log;
   if (results_) log.emplace(options_.output, resumes);
 
+  Cases open = plan_.cases;
+  for (const std::string& name : log ? log->started() : std::set<std::string>{}) {
+    const Case* const fresh = finished.contains(name) ? nullptr : find_case(name);
+    if (fresh != nullptr && std::count(open.begin(), open.end(), fresh) == 0) open.push_back(fresh);
+  }
   Cases suspects;
   Cases rest;
-  for (const Case* each : plan_.cases) {
-    if (finished.contains(each->name)) continue;
+  for (const Case* each : open) {
+    if (!finished.insert(each->name).second) continue;
     if (plan_.skips.contains(each->name)) {
       record(console, result_for(*each, {.status = Status::skip, .message = std::string(listed_skip)}));
     } else if (log && log->was_started_alone(*each)) {
@@ -130,15 +157,15 @@ std::optional<std::string> DeviceRun::run_cases(Console& console) {
             log->start(batch, is_alone);
           },
       .finished = [&](Result result) { return record(console, std::move(result)); }};
-  std::optional<std::string> stop_reason;
-  for (auto next = suspects.begin(); next != suspects.end() && !stop_reason; ++next)
-    stop_reason = supervise({{*next}}, device_, options_.settings, observer);
+  std::optional<Stop> stop;
+  for (auto next = suspects.begin(); next != suspects.end() && !stop; ++next)
+    stop = supervise({{*next}}, device_, options_.settings, observer);
   is_alone = false;
-  if (!stop_reason)
-    stop_reason =
-        supervise({rest, endless_tests(), first_fresh_number(finished)}, device_, options_.settings, observer);
-  if (log) log->remove();
-  return stop_reason;
+  if (!stop)
+    stop = supervise({rest, endless_tests(), first_fresh_number(finished), witnesses}, device_, options_.settings,
+                     observer);
+  if (log) stop && stop->is_device_lost ? log->note_loss() : log->remove();
+  return stop;
 }
 
 std::set<std::string> DeviceRun::endless_tests() const {
@@ -150,11 +177,11 @@ std::set<std::string> DeviceRun::endless_tests() const {
   return tests;
 }
 
-size_t DeviceRun::first_fresh_number(const std::set<std::string>& finished) const {
+size_t DeviceRun::first_fresh_number(const std::set<std::string>& taken) const {
   // Past the listed cases, and far apart for different seeds and shards.
   size_t first =
       (options_.settings.seed % 1'000'000'000 + 1) * 1'000'000 + (options_.shard.index - 1) * 2'000'000'000'000'000;
-  for (const std::string& name : finished) {
+  for (const std::string& name : taken) {
     const size_t number = std::strtoull(name.c_str() + name.rfind('_') + 1, nullptr, 10);
     first = std::max(first, number + 1);
   }
@@ -167,18 +194,18 @@ void DeviceRun::execute() {
   for (const std::string& test : endless_tests()) cases_per_test[test] = SIZE_MAX;
   Console console(std::cout, os::terminal_width(), report_, cases_per_test);
 
-  std::optional<std::string> stop_reason;
+  std::optional<Stop> stop;
   try {
-    stop_reason = run_cases(console);
-    if (!stop_reason && results_) results_->complete();
+    stop = run_cases(console);
+    if (!stop && results_) results_->complete();
   } catch (const std::system_error& error) {
-    stop_reason = error.what();
+    stop = Stop{error.what()};
   }
-  report_.is_complete = !stop_reason;
-  if (stop_reason) {
+  report_.is_complete = !stop;
+  if (stop) {
     const size_t left = plan_.cases.size() - std::min(plan_.cases.size(), report_.cases.size());
     report_.problems.push_back(
-        concat(*stop_reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
+        concat(stop->reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
   }
 
   const auto can_run = [&](const Case* each) {

@@ -6,7 +6,7 @@
 
 #include "harness/app/gate.hpp"
 #include "harness/report/results_file.hpp"
-#include "harness/run/drivers.hpp"
+#include "harness/run/supervisor.hpp"
 
 namespace clvet {
 
@@ -26,7 +26,8 @@ class Console;
 class DeviceRun {
  public:
   /// Reads and opens all it will need. Throws UsageError, and has then changed no earlier result.
-  DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate);
+  DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate,
+            const std::vector<std::string>& unloaded);
 
   /// Puts the header on disk, so that a device whose turn never comes shows as unfinished.
   void begin();
@@ -34,13 +35,14 @@ class DeviceRun {
   const RunReport& report() const { return report_; }
 
  private:
-  /// Returns why it stopped early, if it did.
-  std::optional<std::string> run_cases(Console& console);
+  /// Judges and shows what a resumed run had finished, and gives those names.
+  std::set<std::string> take_over(Console& console, Cases& witnesses);
+  std::optional<Stop> run_cases(Console& console);
   /// Returns whether to go on.
   bool record(Console& console, Result result);
   /// The generated tests that go on under `--duration`, and where their numbers start.
   std::set<std::string> endless_tests() const;
-  size_t first_fresh_number(const std::set<std::string>& finished) const;
+  size_t first_fresh_number(const std::set<std::string>& taken) const;
 
   RunOptions options_;
   FoundDevice device_;

@@ -54,15 +54,15 @@ class Comparison {
     for (const Result& result : before.run.results) pairs[result.name].first = &result;
     for (const Result& result : after.run.results) pairs[result.name].second = &result;
     // A narrower run, as for a bisection, is judged on its own cases.
-    const bool has_same_ground = after.run.is_complete && before.selections == after.selections;
+    const bool has_same_ground =
+        after.run.is_complete && before.selections == after.selections && before.run.header.duration == 0;
     Changes changes;
     for (const auto& [name, pair] : pairs) {
       const auto [was, is] = pair;
-      ++(was != nullptr && is != nullptr ? changes.in_both : changes.in_one);
+      ++(was != nullptr && is != nullptr && !is_listed_skip(*is) ? changes.in_both : changes.in_one);
       if (is != nullptr) {
         add_change(changes, was, *is);
-      } else if (has_same_ground && was->status != Status::skip &&
-                 before.run.header.seed == after.run.header.seed) {
+      } else if (has_same_ground && was->status != Status::skip) {
         changes.regressions.push_back(concat(name, ": ", status_name(was->status), " -> gone"));
       }
     }
@@ -87,11 +87,14 @@ class Comparison {
   NameList flakes_;
 };
 
-/// A shard is compared as it is, so the absence of the others is no gap here.
 std::vector<MergedRun> devices_in(const std::string& path) {
-  std::vector<StoredRun> runs = read_all_results(path);
-  if (Shard& shard = runs[0].header.shard; runs.size() == 1 && shard.count > 1)
-    runs[0].header.selection.excluded.push_back(concat("all but shard ", std::exchange(shard, {})));
+  std::vector<StoredRun> runs;
+  for (const std::filesystem::path& place : places_of_results(path)) {
+    RunHeader& header = runs.emplace_back(read_results(place)).header;
+    // A shard that is named itself is compared as it is, so the absence of the others is no gap.
+    if (place == path && header.shard.count > 1)
+      header.selection.excluded.push_back(concat("all but shard ", std::exchange(header.shard, {})));
+  }
   return merge_by_device(std::move(runs));
 }
 

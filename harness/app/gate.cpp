@@ -7,6 +7,7 @@
 #include "harness/data/usage_error.hpp"
 #include "harness/os/glob.hpp"
 #include "harness/report/baseline_update.hpp"
+#include "harness/report/story.hpp"
 #include "harness/report/text_file.hpp"
 
 namespace clvet {
@@ -19,8 +20,8 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
                                          const std::vector<SelectionRecord>& selections) {
   if (!baseline) return {};
   std::set<std::string> existing;
-  for (const Case& each : all_cases()) existing.insert(each.name);
-  for (const Judged& judged : report.cases) existing.insert(judged.result.name);
+  for (const Case& each : all_cases()) existing.insert({each.name, each.test});
+  for (const Judged& judged : report.cases) existing.insert({judged.result.name, judged.result.test});
   std::set<std::string> vanished;
   for (const SelectionRecord& selection : selections) {
     const NameList skips(selection.skips);
@@ -39,16 +40,18 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
 
 }  // namespace
 
-Gate::Gate(GateOptions options, const DeviceIdentity& device, const std::string& file_stem, bool is_only_device)
+Gate::Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device)
     : options_(std::move(options)), flakes_(NameList::read(options_.flakes)) {
-  if (!options_.baseline.empty()) baseline_ = Baseline::for_device(options_.baseline, device);
+  if (!options_.baseline.empty())
+    baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty());
   fs::path& target = options_.write_baseline;
   if (target.empty()) return;
   if (!is_only_device && fs::is_regular_file(target))
     throw UsageError(concat("--write-baseline ", target.string(), ": several devices need a folder, not a file"));
-  const std::optional<Baseline> earlier = fs::exists(target) ? Baseline::for_device(target, device) : std::nullopt;
+  const std::optional<Baseline> earlier =
+      fs::exists(target) ? Baseline::for_device(target, device, true) : std::nullopt;
   if (!is_only_device || fs::is_directory(target)) {
-    target = earlier ? earlier->path() : target / (file_stem + ".txt");
+    target = earlier ? earlier->path() : target / (file_name_from(device.platform + ' ' + device.name) + ".txt");
     if (!earlier && fs::exists(target))
       throw UsageError(concat(target.string(), " is the baseline of another device"));
   }
@@ -57,7 +60,7 @@ Gate::Gate(GateOptions options, const DeviceIdentity& device, const std::string&
 
 Judged Gate::judged(Result result) const {
   if (is_listed_skip(result)) return {std::move(result), Verdict::fine};
-  const Expectation* const expected = baseline_ ? baseline_->find(result.name) : nullptr;
+  const Expectation* const expected = baseline_ ? baseline_->find(result.name, result.test) : nullptr;
   const Verdict verdict = judge(result.status, expected, options_.policy);
   const bool may_flake = result.status != Status::skip && result.status != Status::error &&
                          (result.status != Status::pass || verdict == Verdict::fixed);
@@ -90,9 +93,12 @@ void Gate::write_baseline(RunReport& report, const std::vector<SelectionRecord>&
   if (!report.is_complete)
     return report.problems.push_back(concat("The run is unfinished, so ", target.string(), " was not written."));
   try {
-    const std::optional<Baseline> earlier = fs::exists(target) ? Baseline(target) : baseline_;
-    write_file(target, updated_baseline(earlier ? &*earlier : nullptr, report,
-                                        vanished_passes(report, earlier, selections)));
+    const std::optional<Baseline> earlier =
+        fs::exists(target) ? Baseline::for_device(target, report.header.device) : baseline_;
+    std::vector<std::string> vanished = vanished_passes(report, earlier, selections);
+    // What starts as no name of clvet's does may be a private suite's, and is for its owner to remove.
+    std::erase_if(vanished, [](const std::string& name) { return !belongs_to_another_suite(name, {}); });
+    write_file(target, updated_baseline(earlier ? &*earlier : nullptr, report, vanished));
     report.written_baseline = target;
   } catch (const std::runtime_error& error) {
     report.problems.emplace_back(error.what());

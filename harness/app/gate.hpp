@@ -10,9 +10,8 @@ namespace clvet {
 /// Judges one device's results, whether they are fresh or stored.
 class Gate {
  public:
-  /// With several devices, a baseline is written into a folder, as `file_stem` unless a file there names the
-  /// device. Throws UsageError.
-  Gate(GateOptions options, const DeviceIdentity& device, const std::string& file_stem, bool is_only_device);
+  /// With several devices, a baseline is written into a folder, which gets a file for each. Throws UsageError.
+  Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device);
 
   /// The file that cases are judged by, or nothing.
   std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }

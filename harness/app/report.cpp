@@ -42,6 +42,10 @@ bool is_in_place(const ReportOptions& options) {
   return is_an_input;
 }
 
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return !fs::relative(path, folder).string().starts_with("..");
+}
+
 void store(Column& column) {
   const StoredRun& run = column.merged.run;
   remove_reports(column.folder);
@@ -69,20 +73,30 @@ void judge_and_tell(Column& column) {
 int execute(const ReportOptions& options) {
   std::vector<StoredRun> runs;
   for (const std::string& input : options.inputs) {
-    for (StoredRun& run : read_all_results(input)) runs.push_back(std::move(run));
+    for (const fs::path& place : places_of_results(input)) {
+      // An earlier merge may lie among the runs that it came from.
+      if (!options.output.empty() && !is_in_place(options) && is_within(place, options.output) &&
+          !is_within(input, options.output))
+        continue;
+      runs.push_back(read_results(place));
+    }
   }
+  if (runs.empty()) throw UsageError("the only results there are those in the output folder");
   std::vector<MergedRun> devices = merge_by_device(std::move(runs));
   const bool is_only_device = devices.size() == 1;
   const bool stores = !options.output.empty() && !is_in_place(options);
-  if (stores && !is_only_device) require_room_for_devices(options.output);
+  const Earlier earlier = options.overwrite ? Earlier::overwrite : Earlier::refuse;
+  std::vector<std::string> names;
+  while (!is_only_device && names.size() < devices.size())
+    names.push_back(folder_name(names.size(), devices[names.size()].run.header.device));
+  if (stores) require_room(options.output, names, earlier);
 
   std::list<Column> columns;
   for (MergedRun& merged : devices) {
-    const std::string name = folder_name(columns.size(), merged.run.header.device);
-    Gate gate(options.gate, merged.run.header.device, name, is_only_device);
-    Column& column = columns.emplace_back(std::move(merged), std::move(gate),
-                                          is_only_device ? options.output : options.output / name);
-    if (stores) column.writer.emplace(column.folder, options.overwrite ? Earlier::overwrite : Earlier::refuse);
+    Gate gate(options.gate, merged.run.header.device, is_only_device);
+    const fs::path folder = is_only_device ? options.output : options.output / names[columns.size()];
+    Column& column = columns.emplace_back(std::move(merged), std::move(gate), folder);
+    if (stores) column.writer.emplace(folder, earlier);
   }
 
   Overview overview;
@@ -92,10 +106,11 @@ int execute(const ReportOptions& options) {
     if (!overview.runs.empty()) std::cout << '\n';
     judge_and_tell(column);
     overview.runs.push_back(&column.report);
+    add_missing(overview.problems, column.report.header.unloaded);
     if (stores && !is_only_device) write_reports(column.folder, {{&column.report}});
   }
   if (!options.output.empty()) write_reports(options.output, overview);
-  if (!is_only_device) std::cout << '\n' << summary_of(overview);
+  if (!is_only_device || !overview.problems.empty()) std::cout << '\n' << summary_of(overview);
   return overview.passed() ? 0 : 1;
 }
 

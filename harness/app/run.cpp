@@ -29,19 +29,21 @@ Plan plan_for(const RunOptions& options) {
   return plan;
 }
 
-std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan,
-                                  const std::vector<FoundDevice>& devices) {
+std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan, const DeviceChoice& choice) {
+  const std::vector<FoundDevice>& devices = choice.devices;
   const bool is_only_device = devices.size() == 1;
-  if (!options.output.empty() && !is_only_device) require_room_for_devices(options.output);
+  std::vector<std::string> names;
+  while (!is_only_device && names.size() < devices.size())
+    names.push_back(folder_name(names.size(), devices[names.size()].identity));
+  if (!options.output.empty()) require_room(options.output, names, options.earlier);
   std::list<DeviceRun> runs;
   for (const FoundDevice& device : devices) {
-    const std::string name = folder_name(runs.size(), device.identity);
     RunOptions own = options;
     for (std::filesystem::path* folder : {&own.output, &own.settings.dump}) {
-      if (!folder->empty() && !is_only_device) *folder /= name;
+      if (!folder->empty() && !is_only_device) *folder /= names[runs.size()];
     }
     if (!own.settings.dump.empty()) require_writable(own.settings.dump, "sources");
-    runs.emplace_back(own, device, plan, Gate(options.gate, device.identity, name, is_only_device));
+    runs.emplace_back(own, device, plan, Gate(options.gate, device.identity, is_only_device), choice.problems);
   }
   return runs;
 }
@@ -62,7 +64,7 @@ int execute(const RunOptions& options) {
   options.cts_results.write(plan.cases_per_test(), {{&nothing_yet}});
   // Everything that can refuse does so before the first case runs.
   const DeviceChoice choice = choose_devices(options.devices, options.settings.timeout);
-  std::list<DeviceRun> runs = prepare_runs(options, plan, choice.devices);
+  std::list<DeviceRun> runs = prepare_runs(options, plan, choice);
   Overview overview{.problems = choice.problems};
   for (DeviceRun& run : runs) {
     run.begin();

@@ -34,4 +34,10 @@ std::string abridged(std::string_view text, size_t limit) {
                 text.substr(text.size() - kept));
 }
 
+void add_missing(std::vector<std::string>& to, const std::vector<std::string>& more) {
+  for (const std::string& item : more) {
+    if (std::count(to.begin(), to.end(), item) == 0) to.push_back(item);
+  }
+}
+
 }  // namespace clvet

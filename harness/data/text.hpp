@@ -31,6 +31,8 @@ std::string lower_case(std::string_view text);
 std::string trimmed(std::string_view text);
 /// Keeps empty pieces, except one after a final separator.
 std::vector<std::string> split(std::string_view text, char separator);
+/// Appends those of `more` that are not there yet.
+void add_missing(std::vector<std::string>& to, const std::vector<std::string>& more);
 /// Cuts the middle out of text longer than `limit` bytes: a log's cause is at its start or its end.
 std::string abridged(std::string_view text, size_t limit);
 

@@ -54,6 +54,8 @@ Expectation parse_expectation(const std::string& line, size_t number) {
 
 Baseline::Baseline(const std::filesystem::path& path) : path_(path) {
   for_each_line(path, size_limit, [this](const std::string& line, size_t number) { read_line(line, number); });
+  as_tests_ = exact_;
+  for (auto& [name, expectation] : as_tests_) expectation.is_of_test = true;
   std::stable_partition(globs_.begin(), globs_.end(),
                         [](const Expectation& glob) { return glob.status == Status::pass; });
 }
@@ -64,8 +66,9 @@ void Baseline::read_line(const std::string& line, size_t number) {
     const std::string comment = field(line);
     const size_t colon = comment.find(':');
     const std::string key = lower_case(trimmed(comment.substr(1, colon - 1)));
-    if (colon != std::string::npos && (key == "platform" || key == "device"))
-      identity_[key] = trimmed(comment.substr(colon + 1));
+    // Further down, such a comment is only prose.
+    if (lines_.empty() && colon != std::string::npos && (key == "platform" || key == "device"))
+      identity_.emplace(key, trimmed(comment.substr(colon + 1)));
     return;
   }
   const Expectation expectation = parse_expectation(line, number);
@@ -91,7 +94,8 @@ bool Baseline::admits(const DeviceIdentity& device) const {
   });
 }
 
-std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, const DeviceIdentity& device) {
+std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, const DeviceIdentity& device,
+                                             bool may_be_absent) {
   const std::string described = concat("'", device.name, "' of '", device.platform, "'");
   if (!std::filesystem::is_directory(path)) {
     Baseline baseline(path);
@@ -101,6 +105,7 @@ std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, 
     throw UsageError(concat(path.string(), " is the baseline of ", join(named, ", "), ", not of ", described));
   }
   std::optional<Baseline> found;
+  bool records_passes = false;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(path)) {
     const std::string name = lower_case(file.filename().string());
     if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
@@ -108,15 +113,19 @@ std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, 
     if (baseline.identity_.empty()) {
       throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
     }
+    records_passes |= !baseline.passes().empty();
     if (!baseline.admits(device)) continue;
     if (found) throw UsageError(concat("both ", found->path_.string(), " and ", file.string(), " fit ", described));
     found = std::move(baseline);
   }
+  if (!found && records_passes && !may_be_absent)
+    throw UsageError(concat(path.string(), " has no baseline of ", described, ". --write-baseline makes one."));
   return found;
 }
 
-const Expectation* Baseline::find(const std::string& name) const {
+const Expectation* Baseline::find(const std::string& name, const std::string& test) const {
   if (const auto exact = exact_.find(name); exact != exact_.end()) return &exact->second;
+  if (const auto of_test = as_tests_.find(test); of_test != as_tests_.end()) return &of_test->second;
   const auto glob = std::find_if(globs_.begin(), globs_.end(),
                                  [&](const Expectation& each) { return os::glob_matches(each.pattern, name); });
   return glob == globs_.end() ? nullptr : &*glob;

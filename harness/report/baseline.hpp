@@ -16,8 +16,10 @@ struct Expectation {
   Status status;
   std::string note;
   size_t line_number;
+  /// It was found by the name of the case's test, and so stands for many cases, as a glob does.
+  bool is_of_test = false;
 
-  bool is_glob() const { return pattern.find_first_of("*?[") != std::string::npos; }
+  bool is_glob() const { return is_of_test || pattern.find_first_of("*?[") != std::string::npos; }
 };
 
 /// The statuses that a device is known to give: `name,Status[,note]` lines, as deqp-runner has them, or globs.
@@ -30,11 +32,13 @@ class Baseline {
   explicit Baseline(const std::filesystem::path& path);
 
   /// The file at `path`, which must not name another device, or the one file in that folder that names this one.
-  static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device);
+  /// A folder need not have one, unless it records passes and `may_be_absent` is false: those would go unchecked.
+  static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device,
+                                            bool may_be_absent = false);
 
   const std::filesystem::path& path() const { return path_; }
-  /// An exact name beats a glob, a `Pass` glob beats other globs, and otherwise the first glob counts.
-  const Expectation* find(const std::string& name) const;
+  /// A case's own name beats its test's, which beats a `Pass` glob, and otherwise the first glob counts.
+  const Expectation* find(const std::string& name, const std::string& test = "") const;
   std::vector<Expectation> passes() const;
   /// The numbers of the lines that have just this name or glob.
   std::vector<size_t> lines_of(const std::string& pattern) const;
@@ -48,6 +52,7 @@ class Baseline {
   /// Globs from the `# platform:` and `# device:` comments.
   std::map<std::string, std::string> identity_;
   std::map<std::string, Expectation> exact_;
+  std::map<std::string, Expectation> as_tests_;
   std::vector<Expectation> globs_;
   std::multimap<std::string, size_t> lines_;
 };

@@ -44,7 +44,7 @@ std::string updated_baseline(const Baseline* earlier, const RunReport& report,
   for (const Judged& judged : report.cases) {
     const Result& result = judged.result;
     if (result.status == Status::error || judged.verdict == Verdict::flaky || is_listed_skip(result)) continue;
-    const Expectation* const expected = earlier == nullptr ? nullptr : earlier->find(result.name);
+    const Expectation* const expected = earlier == nullptr ? nullptr : earlier->find(result.name, result.test);
     if (expected != nullptr && still_holds(*expected, result.status)) continue;
     if (expected == nullptr || expected->is_glob()) {
       added[result.name] = line_for(result);

@@ -87,7 +87,9 @@ void to_json(Json& json, const RunHeader& header) {
           {"driver", header.driver},
           {"shard", header.shard},
           {"repeat", header.repeat},
+          {"duration", header.duration},
           {"required", header.required},
+          {"unloaded", header.unloaded},
           {"rules", header.rules}};
 }
 
@@ -98,6 +100,8 @@ void from_json(const Json& json, RunHeader& header) {
   header.shard = json.value("shard", header.shard);
   header.repeat = json.value("repeat", header.repeat);
   header.required = json.value("required", header.required);
+  header.duration = json.value("duration", header.duration);
+  header.unloaded = json.value("unloaded", header.unloaded);
   header.rules = json.value("rules", header.rules);
 }
 

@@ -21,15 +21,10 @@ std::vector<std::vector<T>> grouped(std::vector<T> items, const Same& same) {
   return groups;
 }
 
-void add_missing(std::vector<std::string>& to, const std::vector<std::string>& more) {
-  for (const std::string& item : more) {
-    if (std::count(to.begin(), to.end(), item) == 0) to.push_back(item);
-  }
-}
-
 void widen(RunHeader& whole, const RunHeader& part) {
   add_missing(whole.selection.suites, part.selection.suites);
   add_missing(whole.required, part.required);
+  add_missing(whole.unloaded, part.unloaded);
   if (part.selection.patterns.empty()) whole.selection.patterns.clear();
   if (!whole.selection.patterns.empty()) add_missing(whole.selection.patterns, part.selection.patterns);
   for (const CoveredRule& rule : part.rules) {

@@ -31,7 +31,7 @@ void write_reports(const std::filesystem::path& folder, const Overview& overview
 }
 
 void remove_reports(const std::filesystem::path& folder) {
-  for (const char* name : {"junit.xml", "report.html", "results.csv"}) {
+  for (const char* name : report_names) {
     if (std::filesystem::is_regular_file(folder / name)) std::filesystem::remove(folder / name);
   }
 }

@@ -57,7 +57,8 @@ void write_reproducer(const std::filesystem::path& folder, const Result& failure
         "    cc repro.c -lOpenCL && ./a.out\n\nIt needs only OpenCL, and exits 1 if the driver misbehaves and 0 if "
         "it does not.\nIt expects what this device's own version and limits imply, so a device with others may "
         "rightly differ.\n";
-    if (failure.status == Status::crash) report += "If it crashes only now and then, add `-fsanitize=address`.\n";
+    if (failure.status == Status::crash)
+      report += "A crash that comes of damaged memory may need several tries, or clvet itself.\n";
     if (!failed_again) report += "The failure is intermittent: it did not recur while this program was recorded.\n";
   }
   write_file(folder / "README.md", report);

@@ -41,6 +41,7 @@ std::string difference_between(const RunHeader& one, const RunHeader& other) {
   if (one.seed != other.seed) return concat("seed ", one.seed);
   if (one.elements != other.elements) return concat("--elements ", one.elements);
   if (one.repeat != other.repeat) return concat("--repeat ", one.repeat);
+  if ((one.duration > 0) != (other.duration > 0)) return one.duration > 0 ? "--duration" : "no --duration";
   if (one.build_options != other.build_options) return concat("the build options '", one.build_options, "'");
   if (one.selection == other.selection) return {};
   const SelectionRecord& selection = one.selection;

@@ -130,8 +130,12 @@ struct RunHeader {
   std::string driver;
   Shard shard;
   size_t repeat = 1;
+  /// In seconds; 0 without `--duration`.
+  double duration = 0;
   /// The features that the device must have.
   std::vector<std::string> required;
+  /// Under `--all-devices`, a sentence for each driver that failed to load.
+  std::vector<std::string> unloaded;
   std::vector<CoveredRule> rules;
 };
 

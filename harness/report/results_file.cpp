@@ -6,6 +6,7 @@
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/report/json.hpp"
+#include "harness/report/report_files.hpp"
 #include "harness/report/text_file.hpp"
 
 namespace clvet {
@@ -54,7 +55,7 @@ std::optional<StoredRun> parse_results(const fs::path& path) {
       if (line.is_discarded() && end == contents.size()) break;
       if (!line.is_object()) throw std::invalid_argument("this line is not a JSON object");
       run ? take_line(*run, line) : void(run = StoredRun{header_in(line)});
-      run->whole_bytes = end;
+      run->line_ends.push_back(end);
     } catch (const std::exception& error) {
       throw UsageError(concat(path.string(), ':', number, ": ", abridged(error.what(), 300)));
     }
@@ -62,15 +63,16 @@ std::optional<StoredRun> parse_results(const fs::path& path) {
   return run;
 }
 
-bool holds_something(const fs::path& file) { return fs::is_regular_file(file) && fs::file_size(file) != 0; }
+bool holds_something(const fs::path& file) {
+  std::error_code unreadable;
+  return fs::is_regular_file(file, unreadable) && fs::file_size(file) != 0;
+}
 
-std::vector<fs::path> subfolders_with_results(const fs::path& path) {
-  std::vector<fs::path> folders;
-  if (fs::is_directory(path)) folders.assign(fs::directory_iterator(path), {});
-  std::erase_if(folders, [](const fs::path& folder) {
-    std::error_code unreadable;
-    return !fs::exists(folder / results_file_name, unreadable);
-  });
+bool holds_results(const fs::path& folder) { return holds_something(folder / results_file_name); }
+
+std::vector<fs::path> subfolders_of(const fs::path& path) {
+  std::error_code not_a_folder;
+  std::vector<fs::path> folders(fs::directory_iterator(path, not_a_folder), fs::directory_iterator());
   std::sort(folders.begin(), folders.end());
   return folders;
 }
@@ -84,17 +86,37 @@ StoredRun read_results(const fs::path& path) {
   return std::move(*run);
 }
 
-std::vector<StoredRun> read_all_results(const fs::path& path) {
-  std::vector<fs::path> folders = subfolders_with_results(path);
-  if (folders.empty() || holds_something(path / results_file_name)) folders = {path};
-  std::vector<StoredRun> runs;
-  for (const fs::path& folder : folders) runs.push_back(read_results(folder));
-  return runs;
+std::vector<fs::path> places_of_results(const fs::path& path) {
+  std::vector<fs::path> places;
+  for (const fs::path& child : holds_results(path) ? std::vector<fs::path>{} : subfolders_of(path)) {
+    for (const fs::path& place : holds_results(child) ? std::vector{child} : subfolders_of(child)) {
+      if (holds_results(place)) places.push_back(place);
+    }
+  }
+  return places.empty() ? std::vector{path} : places;
 }
 
-void require_room_for_devices(const fs::path& folder) {
-  if (holds_something(folder / results_file_name))
-    throw UsageError(concat(folder.string(), " holds earlier results of one device. Choose another folder."));
+void require_room(const fs::path& folder, const std::vector<std::string>& subfolders, Earlier earlier) {
+  std::vector<fs::path> others = subfolders_of(folder);
+  std::erase_if(others, [&](const fs::path& other) {
+    const std::string name = other.filename();
+    const size_t dash = name.find('-');
+    const bool is_of_a_device =
+        dash != 0 && dash != std::string::npos && name.find_first_not_of("0123456789") == dash;
+    return !is_of_a_device || std::count(subfolders.begin(), subfolders.end(), name) != 0;
+  });
+  if (!subfolders.empty()) others.push_back(folder);
+  for (const fs::path& other : others) {
+    if (holds_results(other))
+      throw UsageError(
+          concat(other.string(),
+                 " holds earlier results of another set of devices. Choose another folder, or remove them."));
+  }
+  for (const char* name : report_names) {
+    if (earlier == Earlier::refuse && holds_something(folder / name))
+      throw UsageError(
+          concat(folder.string(), " holds earlier results. Choose another folder, or add --overwrite."));
+  }
 }
 
 ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) {
@@ -111,9 +133,14 @@ ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) {
   if (earlier == Earlier::resume) resumed_ = parse_results(path);
 }
 
+void ResultsWriter::keep_resumed(size_t count) {
+  resumed_->results.resize(count);
+  resumed_->line_ends.resize(count + 1);
+}
+
 void ResultsWriter::begin(const RunHeader& header) {
   results_ = resumed_ ? resumed_->results.size() : 0;
-  file_->truncate(resumed_ ? resumed_->whole_bytes : 0);
+  file_->truncate(resumed_ ? resumed_->line_ends.back() : 0);
   file_->append((resumed_ ? "" : json_line(header)) + '\n');
 }
 

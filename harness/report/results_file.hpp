@@ -16,20 +16,21 @@ struct StoredRun {
   RunHeader header;
   std::vector<Result> results{};
   bool is_complete = false;
-  /// The length of the file, less a last line that was cut short.
-  size_t whole_bytes = 0;
+  /// Where each whole line ends in the file, from the first on.
+  std::vector<size_t> line_ends{};
 };
 
 /// Reads a results file, or the one in a folder. Throws UsageError, naming the file and the line.
 StoredRun read_results(const std::filesystem::path& path);
-/// The same for a folder that may instead have a subfolder for each device.
-std::vector<StoredRun> read_all_results(const std::filesystem::path& path);
-
-/// Throws UsageError if the folder has results of its own, which would be read in place of its subfolders'.
-void require_room_for_devices(const std::filesystem::path& folder);
+/// `path` if it holds results, or else its subfolders that do, such as those of shards or devices, two levels deep.
+std::vector<std::filesystem::path> places_of_results(const std::filesystem::path& path);
 
 /// What to do about results that are already in the folder.
 enum class Earlier { refuse, overwrite, resume };
+
+/// Throws UsageError if writing to these subfolders, or with none to the folder itself, would replace reports
+/// unasked, or leave other devices' results to be hidden by the new ones or taken for them.
+void require_room(const std::filesystem::path& folder, const std::vector<std::string>& subfolders, Earlier earlier);
 
 /// Writes results.jsonl a whole line at a time, so that a run that is killed keeps every finished case.
 class ResultsWriter {
@@ -40,6 +41,8 @@ class ResultsWriter {
   /// What there is to resume, if anything.
   std::optional<StoredRun>& resumed() { return resumed_; }
 
+  /// Forgets the resumed results after the first `count`, so that those cases run again.
+  void keep_resumed(size_t count);
   /// Starts the file anew, unless it is resumed.
   void begin(const RunHeader& header);
   void add(const Result& result);

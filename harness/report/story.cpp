@@ -23,14 +23,18 @@ std::string describe(const DeviceIdentity& device) {
                                     device.driver_version));
 }
 
-std::string folder_name(size_t index, const DeviceIdentity& device) {
-  std::string name = std::to_string(index) + '-';
-  for (const char c : lower_case(device.name.substr(0, 60))) {
+std::string file_name_from(const std::string& text) {
+  std::string name;
+  for (const char c : lower_case(text.substr(0, 100))) {
     const bool is_plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-    if (is_plain || name.back() != '-') name += is_plain ? c : '-';
+    if (is_plain || !(name.empty() || name.ends_with('-'))) name += is_plain ? c : '-';
   }
-  if (name.back() == '-') name.pop_back();
-  return name;
+  if (name.ends_with('-')) name.pop_back();
+  return name.empty() ? "device" : name;
+}
+
+std::string folder_name(size_t index, const DeviceIdentity& device) {
+  return concat(index, '-', file_name_from(device.name));
 }
 
 std::string summary_of(const Overview& overview) {

@@ -8,7 +8,9 @@ namespace clvet {
 
 /// "Device name (platform, OpenCL 3.0, driver 1.2)", safe to print.
 std::string describe(const DeviceIdentity& device);
-/// A name for the folder of one device among several, made of nothing that a driver could turn into a path.
+/// Letters, digits and dashes: nothing that a driver could turn into a path.
+std::string file_name_from(const std::string& text);
+/// For one device among several.
 std::string folder_name(size_t index, const DeviceIdentity& device);
 /// A line for each device, under the verdict on them all.
 std::string summary_of(const Overview& overview);

@@ -62,7 +62,7 @@ void write_file(const std::filesystem::path& path, std::string_view contents) {
   const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
   if (is_special) return os::File(path).append(contents);
   const std::filesystem::path target = std::filesystem::weakly_canonical(path);
-  const std::filesystem::path draft = target.string() + ".new";
+  const std::filesystem::path draft = target.string() + ".clvet-draft";
   os::File file(draft);
   try {
     file.truncate(0);

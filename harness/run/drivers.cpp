@@ -76,6 +76,7 @@ void probe(ProbedDriver& probed, os::Seconds limit) {
     for (const DeviceIdentity& identity : platform)
       probed.devices.push_back({probed.driver, probed.devices.size(), identity});
   }
+  for (FoundDevice& device : probed.devices) device.siblings = probed.devices.size();
 }
 
 }  // namespace

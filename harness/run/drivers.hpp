@@ -26,6 +26,8 @@ struct FoundDevice {
   /// Among the driver's devices.
   size_t index;
   DeviceIdentity identity;
+  /// How many devices the driver has.
+  size_t siblings = 1;
 };
 
 struct ProbedDriver {

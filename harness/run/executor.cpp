@@ -58,8 +58,11 @@ Json Executor::open(const Json& request) {
   std::vector<cl_device_id> ids;
   for (const std::vector<cl_device_id>& own : list_devices()) ids.insert(ids.end(), own.begin(), own.end());
   const size_t index = request.at("device");
-  if (index >= ids.size()) throw std::runtime_error("the driver no longer lists it");
+  // Once a device has dropped out, another has its index.
+  if (ids.size() != request.at("siblings")) throw std::runtime_error("the driver's list of devices has changed");
   const Device& device = device_.emplace(Device::query(ids[index]));
+  if (json_line(device.name) != json_line(request.at("name")))
+    throw std::runtime_error("another device has taken its place");
   if (!device.little_endian) throw std::runtime_error("clvet does not support big-endian devices");
 
   Calls& calls = shared_calls_.emplace(device.version, shared_journal_);

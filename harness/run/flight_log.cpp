@@ -5,11 +5,26 @@
 #include "harness/report/text_file.hpp"
 
 namespace clvet {
+namespace {
 
-FlightLog::FlightLog(const std::filesystem::path& folder, bool resumes)
-    : path_(folder / "started.txt"), file_(path_) {
+constexpr const char* file_name = "started.txt";
+constexpr std::string_view loss = "The device was lost.\n";
+
+}  // namespace
+
+FlightLog::FlightLog(const std::filesystem::path& folder, bool resumes) : path_(folder / file_name), file_(path_) {
   if (!resumes) file_.truncate(0);
   for (const std::string& line : split(read_file(path_, results_size_limit), '\n')) started_.insert(line);
+}
+
+void FlightLog::note_loss() {
+  file_.truncate(0);
+  file_.append(loss);
+  file_.sync();
+}
+
+bool FlightLog::tells_of_loss(const std::filesystem::path& folder) {
+  return std::filesystem::exists(folder / file_name) && read_file(folder / file_name, results_size_limit) == loss;
 }
 
 void FlightLog::start(const Cases& cases, bool is_alone) {

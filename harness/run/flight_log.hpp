@@ -10,7 +10,8 @@
 
 namespace clvet {
 
-/// The cases that a run has started, on disk before they start. It outlives only a run that died.
+/// The cases that a run has started, on disk before they start. It outlives only a run that died or lost
+/// its device.
 ///
 /// Any case that was in flight then may have taken the machine down, or none did. So a resumed run tries each
 /// alone, and blames only one that it then dies in again.
@@ -22,7 +23,13 @@ class FlightLog {
   bool was_started(const Case& test_case) const { return started_.contains(test_case.name); }
   bool was_started_alone(const Case& test_case) const { return started_.contains(alone_mark + test_case.name); }
 
+  /// Their names, generated cases that no list holds among them.
+  const std::set<std::string>& started() const { return started_; }
+
   void start(const Cases& cases, bool is_alone);
+  /// The run ends because its device is lost, with nothing in flight that could be blamed.
+  void note_loss();
+  static bool tells_of_loss(const std::filesystem::path& folder);
   /// The run has ended in good order.
   void remove() const { std::filesystem::remove(path_); }
 

@@ -25,7 +25,8 @@ class Supervisor {
   Supervisor(const FoundDevice& device, const RunSettings& settings, const RunObserver& observer)
       : device_(device), settings_(settings), observer_(observer) {}
 
-  std::optional<std::string> run(const Workload& workload) {
+  std::optional<Stop> run(const Workload& workload) {
+    for (const Case* each : workload.witnesses) pulse_.feel(*each, Status::pass);
     plan(workload.cases);
     endless_tests_ = workload.endless_tests;
     next_number_ = workload.first_number;
@@ -37,7 +38,7 @@ class Supervisor {
       work();
     }
     if (unfinished_ == 0 && !(cancelled() && has_time_for_more())) return {};
-    return stop_reason_.value_or("The run was interrupted");
+    return stop_;
   }
 
  private:
@@ -77,9 +78,9 @@ class Supervisor {
 
   bool cancelled() const { return stopping_ || os::interrupt_signal() != 0; }
 
-  void stop(const std::string& reason) {
+  void stop(const std::string& reason, bool is_device_lost = false) {
     const std::scoped_lock lock(mutex_);
-    if (!stopping_.exchange(true)) stop_reason_ = reason;
+    if (!stopping_.exchange(true)) stop_ = {reason, is_device_lost};
   }
 
   void finish(Result result) {
@@ -110,6 +111,8 @@ class Supervisor {
       while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
     } catch (const Cancelled&) {
       return;
+    } catch (const DeviceLost& loss) {
+      stop(loss.what(), true);
     } catch (const std::exception& error) {
       stop(error.what());
     }
@@ -125,7 +128,7 @@ class Supervisor {
   std::atomic<bool> stopping_ = false;
 
   std::recursive_mutex mutex_;
-  std::optional<std::string> stop_reason_;
+  Stop stop_{"The run was interrupted"};
   std::queue<Cases> batches_;
   size_t unfinished_ = 0;
   size_t next_number_ = 0;
@@ -143,8 +146,8 @@ std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdenti
   return missing == needs.rend() ? std::nullopt : std::optional(*missing);
 }
 
-std::optional<std::string> supervise(const Workload& workload, const FoundDevice& device,
-                                     const RunSettings& settings, const RunObserver& observer) {
+std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,
+                              const RunObserver& observer) {
   return Supervisor(device, settings, observer).run(workload);
 }
 

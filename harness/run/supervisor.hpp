@@ -26,14 +26,21 @@ struct Workload {
   /// Generated tests that get further cases, numbered from `first_number`, until the run's duration is over.
   std::set<std::string> endless_tests{};
   size_t first_number = 0;
+  /// Cases with kernels that have passed on the device before.
+  Cases witnesses{};
+};
+
+/// Why a run ended early.
+struct Stop {
+  std::string reason;
+  bool is_device_lost = false;
 };
 
 /// What a case needs and the device lacks, if anything.
 std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device);
 
 /// Runs the cases in parallel workers, without loading the driver itself.
-/// Returns why it stopped early, unless every case finished.
-std::optional<std::string> supervise(const Workload& workload, const FoundDevice& device,
-                                     const RunSettings& settings, const RunObserver& observer);
+std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,
+                              const RunObserver& observer);
 
 }  // namespace clvet

@@ -72,6 +72,8 @@ void Worker::ensure_process() {
     process_ = std::make_unique<WorkerProcess>(device_.driver, settings_.in_process, cancelled_);
     const Answer answer = process_->ask({{"do", "open"},
                                          {"device", device_.index},
+                                         {"siblings", device_.siblings},
+                                         {"name", device_.identity.name},
                                          {"seed", settings_.seed},
                                          {"elements", settings_.elements},
                                          {"build_options", settings_.build_options}},

@@ -87,8 +87,20 @@ TEST_F(Gate, SkipsAreNotRunAndFlakesDoNotFail) {
 TEST_F(Gate, EachDeviceGetsItsOwnBaseline) {
   const std::string both = concat(flood, icd("oclgrind"), " --all-devices ");
   expect_outcome(both + "--write-baseline known", 0);
-  EXPECT_THAT(contents("known/1-oclgrind-simulator.txt"), HasSubstr("barrier_flood_fill_1d,Pass"));
-  expect_outcome(both + "--baseline known", 0, "baseline known/1-oclgrind-simulator.txt");
+  EXPECT_THAT(contents("known/oclgrind-oclgrind-simulator.txt"), HasSubstr("barrier_flood_fill_1d,Pass"));
+  expect_outcome(both + "--baseline known", 0, "baseline known/oclgrind-oclgrind-simulator.txt");
+}
+
+TEST_F(Gate, FolderOfRecordedPassesMustHaveTheDevice) {
+  shell("mkdir known; " + flood + "--write-baseline known");
+  expect_outcome(layered("device_name=Renamed") + flood + "--baseline known", 2, "has no baseline of 'Renamed'");
+}
+
+TEST_F(Gate, LineMayNameATest) {
+  save("fails.txt", "barrier_flood_fill,Crash\n# Device: hangs under load\nacme_own,Pass\n");
+  expect_outcome(crashing + "--baseline fails.txt", 0, "3 known to fail");
+  shell(concat("test_versions ", icd(), " --write-baseline fails.txt --exclude 'language*' --exclude 'caps*'"));
+  EXPECT_THAT(contents("fails.txt"), HasSubstr("acme_own,Pass\nversion_"));
 }
 
 TEST_F(Gate, DiffTellsRegressionsFromImprovements) {

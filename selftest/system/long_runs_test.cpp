@@ -57,6 +57,25 @@ TEST_F(LongRuns, OneDeathBlamesNobody) {
   expect_outcome(resumed, 0, "OK: 6 passed");
 }
 
+TEST_F(LongRuns, CasesThatMetALostDeviceRunAgain) {
+  const std::string wedging =
+      concat(layered("wedge=uint4*"), "clvet run prefetch --jobs 1 --output out --resume ", icd("oclgrind"));
+  expect_outcome(wedging, 1, "The device is lost");
+  expect_outcome(wedging, 1, "The device is lost");
+  const Recorded outcome = recorded(shell("rm wedged; " + wedging));
+  EXPECT_TRUE(outcome.complete);
+  EXPECT_EQ(outcome.troubles(), (Troubles{{"prefetch_uint_x4", "fail"}}));
+}
+
+TEST_F(LongRuns, OtherDevicesAndUnloadedDriversAreNotForgotten) {
+  save("broken.icd", "libnonesuch.so\n");
+  expect_outcome(concat(resumed, icd("oclgrind"), " --icd broken.icd --all-devices"), 1);
+  expect_outcome(resumed + "--all-devices", 2, "another set of devices");
+  expect_outcome("clvet report out", 1, "broken.icd failed to load");
+  save("theirs/junit.xml", "<testsuites/>");
+  expect_outcome(six + "--output theirs", 2, "--overwrite");
+}
+
 TEST_F(LongRuns, FullDiskIsNoSuccess) {
   const std::string skips = concat("test_pipes ", icd(), " pipe_fifo pipe_readwrite pipe_pointer --tier deep ");
   expect_outcome(concat("trap '' XFSZ; ulimit -f 40; ", skips, "--output small | tail; exit ${PIPESTATUS[0]}"), 1,
@@ -90,6 +109,10 @@ TEST_F(LongRuns, ReportMergesShardsAndMissesNone) {
   EXPECT_THAT(contents("out/junit.xml"), HasSubstr("<error message=\"Missing: shard 2"));
   EXPECT_FALSE(exists("out/results.csv"));
   expect_outcome("clvet report out --baseline known.txt", 1, "Unfinished");
+  expect_outcome("mkdir lone; cp -r shards/1 lone; clvet diff shards lone", 1, "Missing: shard 2, 3 of 3");
+  expect_outcome("clvet diff shards shards/1", 0);
+  shell(concat("clvet report shards --output shards/all; ", six, "--shard 3/3 --output shards/3 --overwrite"));
+  expect_outcome("clvet report shards --output shards/all --overwrite", 0, "OK: 6 passed");
   shell(six + "--shard 2/3 --seed 5 --output stranger");
   expect_outcome("clvet report shards/1 stranger shards/3 --baseline known.txt", 1, "Missing: shard 2 of 3");
 }

@@ -4,6 +4,7 @@
 
 #include "harness/clvet.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/report/text_file.hpp"
 #include "harness/run/batches.hpp"
 
 namespace clvet {
@@ -74,6 +75,14 @@ TEST(Ranges, FitTheKernelsLimits) {
   EXPECT_EQ(limits.fit({16, 16}), (Extent{8, 8}));
   EXPECT_EQ(limits.fit({64}, 128), Extent{8});
   EXPECT_THROW(limits.fit({1}, 2048), Unsupported);
+}
+
+TEST(Manual, ShowsTheExampleThatIsCompiled) {
+  const auto text_of = [](const char* path) {
+    return read_file(std::filesystem::path(CLVET_SOURCE_DIR) / path, size_t{1} << 20);
+  };
+  EXPECT_NE(text_of("docs/writing-tests.md").find(text_of("examples/private_suite/reverse.cpp")),
+            std::string::npos);
 }
 
 }  // namespace
