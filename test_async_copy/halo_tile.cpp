@@ -105,7 +105,7 @@ const Test uniform{{.name = "async_halo_tile",
                     .summary = "Chained row copies load a tile and its halo from three stripes of an image.",
                     .rules = {"async.global-to-local", "async.event-chaining", "async.visible-after-wait",
                               "async.exact-extent", "async.control-flow", "async.types", "ndrange.offset"}},
-                   choices<size_t>({{"", pitch}}) * every_type(),
+                   choices<size_t>({{"", pitch}}) * every_type_sampled(),
                    write_kernel,
                    run};
 
@@ -113,7 +113,7 @@ const Test non_uniform{{.name = "async_non_uniform_halo_tile",
                         .summary = "The same load at a width that leaves the last work-group narrower.",
                         .rules = {"async.non-uniform", "async.event-chaining", "ndrange.remainder-groups"},
                         .needs = {Feature::non_uniform_groups}},
-                       choices<size_t>({{"", 218}}) * every_type(),
+                       choices<size_t>({{"", 218}}) * every_type_sampled(),
                        write_kernel,
                        run};
 

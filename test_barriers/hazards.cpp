@@ -106,12 +106,13 @@ const Test plain{
     write_kernel,
     run};
 
-const Test typed{{.name = "barrier_exchange",
-                  .summary = "Values of every type pass between work-items across a barrier.",
-                  .rules = {"barrier.combined-flags", "barrier.local-visibility", "barrier.global-visibility"}},
-                 choices<Hazard>({{"", Hazard::write_read}}) * choices<Fence>({{"", {true, true}}}) * every_type(),
-                 write_kernel,
-                 run};
+const Test typed{
+    {.name = "barrier_exchange",
+     .summary = "Values of every type pass between work-items across a barrier.",
+     .rules = {"barrier.combined-flags", "barrier.local-visibility", "barrier.global-visibility"}},
+    choices<Hazard>({{"", Hazard::write_read}}) * choices<Fence>({{"", {true, true}}}) * every_type_sampled(),
+    write_kernel,
+    run};
 
 const Test rebuilt{{.name = "barrier_rebuilt",
                     .summary = "The same conflicts are ordered without optimisation, and from a reloaded binary.",

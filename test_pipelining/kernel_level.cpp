@@ -14,7 +14,9 @@ void run_even(Fixture& fx, Slicing slicing, Type type) {
   run_sliced(fx, slicing, type);
 }
 
-Axis<Slicing, Type> even(const Slicing& slicing) { return choices<Slicing>({{"", slicing}}) * every_type(); }
+Axis<Slicing, Type> even(const Slicing& slicing) {
+  return choices<Slicing>({{"", slicing}}) * every_type_sampled();
+}
 
 const Test stairway{{.name = "pipeline_event_driven_sub_buffers",
                      .summary = "Slices go through upload, compute and download queues that events join.",

@@ -87,8 +87,8 @@ void run(Fixture& fx, const char* form, Type type) {
   fx.expect_same_multiset("packets", received, packets);
 }
 
-Axis<const char*, Type> every_packet_type(const char* form) {
-  return choices<const char*>({{"", form}}) * (every_type() + padded_structs());
+Axis<const char*, Type> every_packet_type(const char* form, const Axis<Type>& types = every_type()) {
+  return choices<const char*>({{"", form}}) * (types + padded_structs());
 }
 
 const Test by_item{{.name = "pipe_readwrite",
@@ -115,7 +115,7 @@ const Test by_sub_group{{.name = "pipe_subgroup_readwrite",
                          .rules = {"pipe.sub-group-reserve", "pipe.round-trip", "pipe.packet-types"},
                          .needs = {Feature::pipes, Feature::sub_groups},
                          .test_per_scalar = true},
-                        every_packet_type(sub_group_reservation),
+                        every_packet_type(sub_group_reservation, every_type_sampled()),
                         write_kernels,
                         run};
 

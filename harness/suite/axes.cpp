@@ -59,6 +59,12 @@ Axis<Type> every_type() {
                    [&](Type type) { return quick.contains(type.spelling()) ? Tier::quick : Tier::standard; });
 }
 
+Axis<Type> every_type_sampled() {
+  const std::set<std::string> quick{"uchar3", "int", "double16"};
+  return type_axis(vector_types(),
+                   [&](Type type) { return quick.contains(type.spelling()) ? Tier::quick : Tier::standard; });
+}
+
 Axis<Type> some_types() {
   const std::set<std::string> standard{"uchar", "short3", "float4", "long16"};
   return type_axis(vector_types(), [&](Type type) {

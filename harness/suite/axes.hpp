@@ -89,6 +89,8 @@ Axis<> once();
 
 /// All 66 scalar and vector types. The quick tier has one width of each scalar.
 Axis<Type> every_type();
+/// The same with three in the quick tier, where a like test already has one width of each scalar there.
+Axis<Type> every_type_sampled();
 /// For tests that are not about types: one type in the quick tier, five by default, and all in the deep tier.
 Axis<Type> some_types();
 Axis<Type> padded_structs();

@@ -100,7 +100,7 @@ TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
 }
 
 TEST_F(OclgrindFull, FindsNothingInTheHaloLoad) {
-  EXPECT_THAT(reports("async_halo_tile --tier quick"), ::testing::IsEmpty());
+  EXPECT_THAT(reports("'async_halo_tile_*_x3'"), ::testing::IsEmpty());
 }
 
 TEST_F(OclgrindFull, FindsNothingInAThousandGeneratedKernels) {

@@ -23,6 +23,11 @@ TEST_F(SuppliedBuiltins, SubGroupPipeTestsPass) {
                   "supply_sub_group_pipes", "intel");
 }
 
+TEST_F(SuppliedBuiltins, FullRangeOfTypesPassesThroughSubGroupPipes) {
+  if (!is_installed("intel")) GTEST_SKIP() << "needs a driver with pipes";
+  expect_all_pass("pipe_subgroup_readwrite", "supply_sub_group_pipes", "intel");
+}
+
 TEST_F(SuppliedBuiltins, CopyExtensionTestsPass) {
   expect_all_pass("'async_copy_?d*' async_fence --tier quick", "supply_copies", "pocl");
 }
