@@ -71,8 +71,8 @@ Axis<Use> both_ends(const Use& write, const Use& read, Tier reading = Tier::stan
 
 const Test unbroken{{.name = "pipe_reserve_runs",
                      .summary = "Reservations of many packets, visited out of order, stay unbroken runs.",
-                     .rules = {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserved-index-reuse",
-                               "pipe.work-group-reserve", "pipe.sub-group-reserve"},
+                     .rules = {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted",
+                               "pipe.reserved-index-reuse", "pipe.work-group-reserve", "pipe.sub-group-reserve"},
                      .needs = {Feature::pipes}},
                     both_ends(write_slot, read_slot, Tier::quick) * reserving_teams() * some_types(),
                     write_runs,
@@ -80,7 +80,7 @@ const Test unbroken{{.name = "pipe_reserve_runs",
 
 const Test reuse{{.name = "pipe_reserve_slot_reuse",
                   .summary = "A reserved slot can be written twice, when the last write counts, and read twice.",
-                  .rules = {"pipe.reserved-index-reuse"},
+                  .rules = {"pipe.reserved-index-reuse", "pipe.reserve-granted"},
                   .needs = {Feature::pipes},
                   .build = {.isolated = true}},
                  both_ends({true,
@@ -100,7 +100,7 @@ constexpr const char* computed_length =
 const Test computed{
     {.name = "pipe_reserve_size_from_ids",
      .summary = "A group reserves once even if each member works the size out from its own ids.",
-     .rules = {"pipe.work-group-reserve", "pipe.sub-group-reserve"},
+     .rules = {"pipe.work-group-reserve", "pipe.sub-group-reserve", "pipe.reserve-granted"},
      .needs = {Feature::pipes},
      .build = {.isolated = true}},
     both_ends({true, write_slot.access, computed_length}, {false, read_slot.access, computed_length}) *
@@ -116,7 +116,8 @@ void run_shape(Fixture& fx, const Shape& shape, const Use& use, Team /*team*/) {
 const Test shapes{
     {.name = "pipe_reserve_in_groups",
      .summary = "Reservations work in 2-D, 3-D, maximal and non-uniform work-groups.",
-     .rules = {"pipe.work-group-reserve", "pipe.sub-group-reserve", "pipe.commit-write-contiguous"},
+     .rules = {"pipe.work-group-reserve", "pipe.sub-group-reserve", "pipe.commit-write-contiguous",
+               "pipe.reserve-granted"},
      .needs = {Feature::pipes}},
     choices<Shape>(
         {{"2d", {{7, 5}, {2, 3}, {3, 3}}},

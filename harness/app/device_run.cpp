@@ -98,6 +98,8 @@ void DeviceRun::begin() {
   options_.settings.reproducers = options_.output / "repro";
   if (options_.earlier == Earlier::overwrite) std::filesystem::remove_all(options_.settings.reproducers);
   remove_reports(options_.output);
+  // Were this run to die before the device's turn, an older run's log would be taken for its own.
+  if (!results_->resumed()) FlightLog(options_.output, false).remove();
   results_->begin(report_.header);
 }
 
