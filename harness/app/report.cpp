@@ -71,20 +71,18 @@ void judge_and_tell(Column& column) {
 }  // namespace
 
 int execute(const ReportOptions& options) {
+  const bool stores = !options.output.empty() && !is_in_place(options);
   std::vector<StoredRun> runs;
   for (const std::string& input : options.inputs) {
     for (const fs::path& place : places_of_results(input)) {
       // An earlier merge may lie among the runs that it came from.
-      if (!options.output.empty() && !is_in_place(options) && is_within(place, options.output) &&
-          !is_within(input, options.output))
-        continue;
+      if (stores && is_within(place, options.output) && !is_within(input, options.output)) continue;
       runs.push_back(read_results(place));
     }
   }
   if (runs.empty()) throw UsageError("the only results there are those in the output folder");
   std::vector<MergedRun> devices = merge_by_device(std::move(runs));
   const bool is_only_device = devices.size() == 1;
-  const bool stores = !options.output.empty() && !is_in_place(options);
   const Earlier earlier = options.overwrite ? Earlier::overwrite : Earlier::refuse;
   std::vector<std::string> names;
   while (!is_only_device && names.size() < devices.size())

@@ -5,21 +5,11 @@
 #include <set>
 #include <unordered_map>
 
+#include "harness/data/grouped.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
 namespace {
-
-template <class T, class Same>
-std::vector<std::vector<T>> grouped(std::vector<T> items, const Same& same) {
-  std::vector<std::vector<T>> groups;
-  for (T& item : items) {
-    const auto group =
-        std::find_if(groups.begin(), groups.end(), [&](const std::vector<T>& each) { return same(each[0], item); });
-    (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(item));
-  }
-  return groups;
-}
 
 void widen(RunHeader& whole, const RunHeader& part) {
   add_missing(whole.selection.suites, part.selection.suites);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/data/grouped.hpp"
 #include "harness/suite/range.hpp"
 
 namespace clvet {
@@ -26,12 +27,8 @@ Features needs_beyond_types(const Case& test_case) {
 }
 
 std::vector<Cases> plan_batches(const Cases& cases) {
-  std::vector<Cases> kinds;
-  for (const Case* each : cases) {
-    const auto kind =
-        std::find_if(kinds.begin(), kinds.end(), [&](const Cases& other) { return can_share(*each, *other[0]); });
-    (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(each);
-  }
+  const std::vector<Cases> kinds =
+      grouped(cases, [](const Case* first, const Case* each) { return can_share(*each, *first); });
   // A short run has smaller batches, so that its workers finish together.
   const size_t size_limit = cases.size() <= largest_batch
                                 ? largest_batch

@@ -3,7 +3,6 @@
 // Ways to bend a host call, whatever its entry point.
 
 #include <algorithm>
-#include <atomic>
 #include <tuple>
 #include <type_traits>
 #include <vector>
@@ -84,13 +83,6 @@ std::function<void()> editing_waits(const std::function<void(cl_command_queue, W
       return std::apply(next, arguments);
     });
   };
-}
-
-/// Says yes once in every thousand times that it is asked, in any one place.
-template <class Place>
-bool is_thousandth(Place /*each lambda is a type of its own*/) {
-  static std::atomic<size_t> times = 0;
-  return ++times % 1000 == 0;
 }
 
 }  // namespace clvet::layer

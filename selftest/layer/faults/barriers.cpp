@@ -14,13 +14,9 @@ Plant eliding_barriers(const std::string& condition) {
 
 void elide_barriers_without_optimisation() {
   eliding_barriers("LAYER_UNOPTIMISED")();
-  INTERCEPT(clBuildProgram,
-            [](const auto& next, auto program, auto count, auto devices, const char* given, auto... rest) {
-              const std::string options = given == nullptr ? "" : given;
-              const char* const mark =
-                  contains(options, "-cl-opt-disable") ? " -DLAYER_UNOPTIMISED=1" : " -DLAYER_UNOPTIMISED=0";
-              return next(program, count, devices, (options + mark).c_str(), rest...);
-            });
+  building_with([](const std::string& options) {
+    return options + (contains(options, "-cl-opt-disable") ? " -DLAYER_UNOPTIMISED=1" : " -DLAYER_UNOPTIMISED=0");
+  })();
 }
 
 /// `value` stands for the call, whose arguments are `...`.

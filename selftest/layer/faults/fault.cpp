@@ -33,6 +33,15 @@ Plant miscompiling(const std::string& from, const std::string& to) {
   return [=] { edit_source([=](const std::string& source) { return replaced(source, from, to); }); };
 }
 
+Plant building_with(std::string (*edit)(const std::string& options)) {
+  return [=] {
+    INTERCEPT(clBuildProgram,
+              [=](const auto& next, auto program, auto count, auto devices, const char* options, auto... rest) {
+                return next(program, count, devices, edit(options == nullptr ? "" : options).c_str(), rest...);
+              });
+  };
+}
+
 Plant accepting_misuse(const std::string& text) {
   return [=] {
     edit_source(

@@ -49,6 +49,8 @@ const std::vector<CataloguedFault>& catalogue();
 Plant with_prelude(const std::string& prelude);
 /// Replaces text in every program, as a compiler that gets one construct wrong would.
 Plant miscompiling(const std::string& from, const std::string& to);
+/// Edits the options of every build.
+Plant building_with(std::string (*edit)(const std::string& options));
 /// Programs that have this text build although they must not.
 Plant accepting_misuse(const std::string& text);
 

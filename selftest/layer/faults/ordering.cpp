@@ -1,5 +1,6 @@
 // Commands that run too early, too late or not at all.
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -85,18 +86,17 @@ void reuse_released_buffers() {
   })();
 }
 
-/// `skips` says which calls only pretend, by enqueueing a marker.
-template <auto member, class Skips>
-Plant skipping(Skips skips) {
-  return [=] {
-    Hooks<member>::add([=](const auto& next, auto... args) {
-      constexpr size_t count = sizeof...(args);
-      const std::tuple all(args...);
-      if (!skips()) return next(args...);
-      return driver().clEnqueueMarkerWithWaitList(std::get<0>(all), std::get<count - 3>(all),
-                                                  std::get<count - 2>(all), std::get<count - 1>(all));
-    });
-  };
+/// Every thousandth call only pretends, by enqueueing a marker.
+template <auto member>
+void lose_every_thousandth() {
+  static std::atomic<size_t> calls = 0;
+  Hooks<member>::add([](const auto& next, auto... args) {
+    if (++calls % 1000 != 0) return next(args...);
+    constexpr size_t count = sizeof...(args);
+    const std::tuple all(args...);
+    return driver().clEnqueueMarkerWithWaitList(std::get<0>(all), std::get<count - 3>(all),
+                                                std::get<count - 2>(all), std::get<count - 1>(all));
+  });
 }
 
 const auto never_blocking = [](auto, auto, cl_bool& blocks, auto&... rest) {
@@ -157,11 +157,11 @@ const Faults faults{
       hold_kernels_until<&Api::clFinish, &Api::clWaitForEvents, &Api::clEnqueueReadBuffer>, Symptom::hang},
      {"released_buffer_is_reused_at_once", intel, "queue_release_in_flight", reuse_released_buffers},
      {"every_thousandth_kernel_is_lost", intel, "queue_long_chain_kernel",
-      skipping<&Api::clEnqueueNDRangeKernel>([] { return is_thousandth([] {}); })},
+      lose_every_thousandth<&Api::clEnqueueNDRangeKernel>},
      {"every_thousandth_copy_is_lost", intel, "queue_long_chain_copy",
-      skipping<&Api::clEnqueueCopyBuffer>([] { return is_thousandth([] {}); })},
+      lose_every_thousandth<&Api::clEnqueueCopyBuffer>},
      {"every_thousandth_write_is_lost", intel, "queue_long_chain_write",
-      skipping<&Api::clEnqueueWriteBuffer>([] { return is_thousandth([] {}); })}}};
+      lose_every_thousandth<&Api::clEnqueueWriteBuffer>}}};
 
 }  // namespace
 }  // namespace clvet::layer

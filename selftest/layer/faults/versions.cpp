@@ -19,15 +19,6 @@ Bytes without_last_entry(Bytes list) {
   return list;
 }
 
-Plant building_with(std::string (*edit)(const std::string& options)) {
-  return [=] {
-    INTERCEPT(clBuildProgram,
-              [=](const auto& next, auto program, auto count, auto devices, const char* options, auto... rest) {
-                return next(program, count, devices, edit(options == nullptr ? "" : options).c_str(), rest...);
-              });
-  };
-}
-
 void share_clones() {
   INTERCEPT(clCloneKernel, [](const auto&, cl_kernel kernel, cl_int* code) {
     *code = driver().clRetainKernel(kernel);
