@@ -40,6 +40,14 @@ Plant reserving(const std::string& builtin, const std::string& size) {
   return with_prelude("#define " + builtin + "(p, n) " + builtin + "(p, " + size + ')');
 }
 
+/// Such a reservation has one slot. Writes past it are dropped, since a crash would not count as a catch.
+void grant_negative_reservations() {
+  with_prelude(R"(
+global bool layer_has_one_slot;
+#define reserve_write_pipe(p, n) reserve_write_pipe(p, (layer_has_one_slot = (int)(n) < 0) ? 1 : (n)))")();
+  in_reserved_writes("(layer_has_one_slot && (index) > 0 ? 0 : write_pipe(p, id, index, at))")();
+}
+
 const Faults in_kernels{
     "pipes",
     {{"pipe_keeps_64_bytes_of_a_packet", intel, "pipe_readwrite_double pipe_max_packet_size",
@@ -82,8 +90,7 @@ const Faults in_kernels{
       in_reserved_writes("write_pipe(p, id, (index) & 255, at)")},
      {"reserved_write_spills_into_slot_before", intel, "pipe_order_program",
       in_reserved_writes("((index) == 6 ? write_pipe(p, id, 5, at) : 0, write_pipe(p, id, index, at))")},
-     {"reservation_size_is_signed", intel, "pipe_after_refused_write_of",
-      reserving("reserve_write_pipe", "(int)(n) < 0 ? 1 : (n)")},
+     {"reservation_size_is_signed", intel, "pipe_after_refused_write_of", grant_negative_reservations},
      {"reservation_of_many_is_one_short", intel, "pipe_commit_removes_unread",
       reserving("reserve_read_pipe", "(n) - ((n) > 8)")},
      {"work_group_cannot_reserve_one_packet", intel, "pipe_builtins",
