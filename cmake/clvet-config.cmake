@@ -2,6 +2,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL 3.0)
 find_dependency(Threads)
-find_dependency(pugixml)
+include(${CMAKE_CURRENT_LIST_DIR}/clvet_libraries.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/clvet-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/clvet_add_suite.cmake)

@@ -7,14 +7,16 @@ install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clvet)
-install(TARGETS clvet_harness clvet_main EXPORT clvet-targets)
+install(TARGETS clvet_harness clvet_rules clvet_all_rules clvet_main EXPORT clvet-targets)
 install(EXPORT clvet-targets NAMESPACE clvet:: DESTINATION ${config_folder})
 install(FILES harness/clvet.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clvet/harness)
-install(DIRECTORY harness/cl harness/data harness/suite DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clvet/harness
-        FILES_MATCHING PATTERN *.hpp PATTERN rules EXCLUDE)
+install(DIRECTORY harness/cl harness/data harness/language harness/suite
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clvet/harness
+        FILES_MATCHING PATTERN *.hpp)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clvet-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/clvet-config.cmake cmake/clvet_add_suite.cmake ${PROJECT_BINARY_DIR}/clvet-config-version.cmake
+install(FILES cmake/clvet-config.cmake cmake/clvet_add_suite.cmake cmake/clvet_libraries.cmake
+              ${PROJECT_BINARY_DIR}/clvet-config-version.cmake
         DESTINATION ${config_folder})
 
 set(CPACK_GENERATOR TGZ DEB)
@@ -23,5 +25,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clvet project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libpugixml-dev, ocl-icd-opencl-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libpcre2-dev, libpugixml-dev, ocl-icd-opencl-dev")
 include(CPack)

@@ -6,6 +6,7 @@ add_library(layer_objects OBJECT ${sources})
 target_include_directories(layer_objects PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
 target_compile_features(layer_objects PRIVATE cxx_std_20)
 target_compile_options(layer_objects PRIVATE -O0)
+target_precompile_headers(layer_objects PRIVATE <algorithm> <functional> <map> <string> <tuple> <vector>)
 set_target_properties(layer_objects PROPERTIES CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 add_library(clvet_layer MODULE)
 target_link_libraries(clvet_layer PRIVATE layer_objects)
@@ -14,6 +15,11 @@ set_target_properties(clvet_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_
 target_link_options(clvet_layer PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 
 clvet_add_suite(example ${PROJECT_SOURCE_DIR}/examples/private_suite/reverse.cpp)
+clvet_add_suite(released released/0.1/private_suite/reverse.cpp)
+file(GLOB sources CONFIGURE_DEPENDS fixture_suite/*.cpp)
+clvet_add_suite(fixture ${sources})
+target_link_libraries(test_fixture_cases PRIVATE clvet_fmt)
+target_precompile_headers(test_fixture_cases REUSE_FROM clvet_rules)
 
 # A program that runs clvet, and knows its cases.
 function(add_tool name)
@@ -25,18 +31,19 @@ function(add_tool name)
     CLVET_BIN_DIR="$<TARGET_FILE_DIR:clvet>"
     CLVET_LAYER="$<TARGET_FILE:clvet_layer>")
   list(TRANSFORM suites REPLACE ".+" "test_\\0_cases" OUTPUT_VARIABLE case_libraries)
-  target_link_libraries(${name} PRIVATE ${case_libraries} nlohmann_json::nlohmann_json)
+  target_link_libraries(${name} PRIVATE ${case_libraries} clvet::all_rules clvet_fmt nlohmann_json::nlohmann_json)
 endfunction()
 
 add_tool(mutate mutate/*.cpp)
-target_link_libraries(mutate PRIVATE layer_objects CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(mutate PRIVATE layer_objects CLI11::CLI11)
 add_test(NAME mutate.narrow COMMAND mutate --narrow)
 add_test(NAME mutate.whole COMMAND mutate)
 set_tests_properties(mutate.narrow mutate.whole PROPERTIES PROCESSORS 2 TIMEOUT 3600)
 set_tests_properties(mutate.whole PROPERTIES LABELS full)
 
 add_tool(selftest unit/*.cpp system/*.cpp)
-target_link_libraries(selftest PRIVATE GTest::gmock GTest::gtest_main pugixml::static)
+target_link_libraries(selftest PRIVATE GTest::gmock GTest::gtest_main clvet::pugixml)
+target_precompile_headers(selftest PRIVATE system/command.hpp)
 gtest_discover_tests(selftest TEST_FILTER "-*Full*" PROPERTIES TIMEOUT 900)
 gtest_discover_tests(selftest TEST_FILTER "*Full*" PROPERTIES TIMEOUT 3600 LABELS full)
 

@@ -1,8 +1,8 @@
 // Copies as programs use them: in loops, branches and helpers, and next to ordinary loads and stores.
 
-#include "test_async_copy/scene.hpp"
+#include "test_async_copy/tile_kernel.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 using enum Direction;
@@ -141,13 +141,13 @@ constexpr Flow relay{R"(
 
 void write_kernel(KernelSource& out, const Flow& flow, Type type) {
   out.bind("T", type) << flow.helpers;
-  write_scene(out, type, "count rounds", flow.body);
+  write_tile_kernel(out, type, "count rounds", flow.body);
 }
 
 void run(Fixture& fx, const Flow& flow, Type type) {
   const size_t count = std::min<size_t>(53, tile_capacity(fx, type) / 2);
-  check_scene(fx, type, {both, plain_range(fx), 2 * count, 2 * rounds * count, {count, rounds}},
-              [&](GroupMemory& own) { flow.model(own, count); });
+  check_tile_kernel(fx, type, {both, plain_range(fx), 2 * count, 2 * rounds * count, {count, rounds}},
+                    [&](GroupMemory& own) { flow.model(own, count); });
 }
 
 Axis<Flow> flows() {
@@ -187,4 +187,4 @@ const Test with_accesses{
     run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

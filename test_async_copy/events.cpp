@@ -1,8 +1,8 @@
 // Several copies in flight: shared events, lists of events, and waits in any order.
 
-#include "test_async_copy/scene.hpp"
+#include "test_async_copy/tile_kernel.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 constexpr size_t parts = 4;
@@ -68,18 +68,18 @@ void write_kernel(KernelSource& out, const char* wait, Direction direction, Type
                                            : R"(
   #define $part(p, event) async_work_group_copy(memory + (p) * count, tile + (p) * count, count, event)
   #define $use(p) for (uint i = item; i < count; i += items) tile[((p) + 1) * count - 1 - i] = memory[(4 + (p)) * count + i])");
-  write_scene(out, type, "count", wait + std::string("\n    barrier(CLK_LOCAL_MEM_FENCE);"));
+  write_tile_kernel(out, type, "count", wait + std::string("\n    barrier(CLK_LOCAL_MEM_FENCE);"));
 }
 
 void run(Fixture& fx, const char* /*wait*/, Direction direction, Type type) {
   const size_t count = std::min<size_t>(47, tile_capacity(fx, type) / parts);
-  check_scene(fx, type, {Direction::both, plain_range(fx), parts * count, 2 * parts * count, {count}},
-              [&](GroupMemory& own) {
-                own.copy(direction, 0, 0, parts * count);
-                for (size_t i = 0; i < parts * count; ++i)
-                  own.copy(direction == Direction::to_local ? Direction::to_global : Direction::to_local,
-                           i / count * count + count - 1 - i % count, parts * count + i, 1);
-              });
+  check_tile_kernel(fx, type, {Direction::both, plain_range(fx), parts * count, 2 * parts * count, {count}},
+                    [&](GroupMemory& own) {
+                      own.copy(direction, 0, 0, parts * count);
+                      for (size_t i = 0; i < parts * count; ++i)
+                        own.copy(direction == Direction::to_local ? Direction::to_global : Direction::to_local,
+                                 i / count * count + count - 1 - i % count, parts * count + i, 1);
+                    });
 }
 
 const Test events{
@@ -98,7 +98,7 @@ const Test many{{.name = "async_events_long_chain",
                  .rules = {"async.event-chaining"}},
                 once(),
                 [](KernelSource& out) {
-                  write_scene(out, type_named("uint"), "copies", R"(
+                  write_tile_kernel(out, type_named("uint"), "copies", R"(
     event_t shared = 0;
     for (uint i = 0; i < copies; i += 2) {
       shared = async_work_group_strided_copy(tile + i, memory + i, 1, 5, shared);
@@ -107,13 +107,13 @@ const Test many{{.name = "async_events_long_chain",
     wait_group_events(1, &shared);)");
                 },
                 [](Fixture& fx) {
-                  check_scene(fx, type_named("uint"),
-                              {Direction::both, plain_range(fx), long_chain, long_chain, {long_chain}},
-                              [](GroupMemory& own) {
-                                for (size_t i = 0; i < long_chain; ++i)
-                                  own.copy(i % 2 == 0 ? Direction::to_local : Direction::to_global, i, i, 1);
-                              });
+                  check_tile_kernel(fx, type_named("uint"),
+                                    {Direction::both, plain_range(fx), long_chain, long_chain, {long_chain}},
+                                    [](GroupMemory& own) {
+                                      for (size_t i = 0; i < long_chain; ++i)
+                                        own.copy(i % 2 == 0 ? Direction::to_local : Direction::to_global, i, i, 1);
+                                    });
                 }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

@@ -1,8 +1,9 @@
 // cl_khr_extended_async_copies and cl_khr_async_work_group_copy_fence.
 
-#include "test_async_copy/scene.hpp"
+#include "harness/data/format.hpp"
+#include "test_async_copy/tile_kernel.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 using enum Direction;
@@ -31,7 +32,7 @@ void write_block_copy(KernelSource& out, Direction direction, size_t dimensions)
   out.bind("ENDS", direction == to_local ? "tile, local_offset, memory, global_offset"
                                          : "memory, global_offset, tile, local_offset");
   out.bind("SIZES", concat("width, lines, ", dimensions == 3 ? "planes, " : "", lengths(from), lengths(to)));
-  write_scene(
+  write_tile_kernel(
       out, byte(),
       "element_bytes width lines planes local_offset local_line local_plane global_offset global_line global_plane",
       concat(R"(
@@ -51,16 +52,16 @@ void check_block(Fixture& fx, Direction direction, const Block& block, size_t lo
   const size_t tile_size = (local.at(0, block.planes) + 2) * bytes;
   if (tile_size > tile_capacity(fx, byte())) return;
   fx.subcase(
-      concat(block.width, 'x', block.lines, 'x', block.planes, " elements of ", bytes, " bytes, lines padded by ",
-             local_padding, " in local and ", global_padding, " in global memory"),
+      formatted("{}x{}x{} elements of {} bytes, lines padded by {} in local and {} in global memory", block.width,
+                block.lines, block.planes, bytes, local_padding, global_padding),
       [&] {
-        const Scene scene{direction,
-                          plain_range(fx),
-                          tile_size,
-                          (global.at(0, block.planes) + 2) * bytes,
-                          {bytes, block.width, block.lines, block.planes, local.offset, local.line_length,
-                           local.plane_area, global.offset, global.line_length, global.plane_area}};
-        check_scene(fx, byte(), scene, [&](GroupMemory& own) {
+        const TileLaunch launch{direction,
+                                plain_range(fx),
+                                tile_size,
+                                (global.at(0, block.planes) + 2) * bytes,
+                                {bytes, block.width, block.lines, block.planes, local.offset, local.line_length,
+                                 local.plane_area, global.offset, global.line_length, global.plane_area}};
+        check_tile_kernel(fx, byte(), launch, [&](GroupMemory& own) {
           for (size_t row = 0; row < block.lines * block.planes; ++row) {
             const size_t line = row % block.lines;
             const size_t plane = row / block.lines;
@@ -105,7 +106,7 @@ const Test as_gather{
      .needs = {Feature::extended_async_copies}},
     some_types(),
     [](KernelSource& out, Type type) {
-      write_scene(out, type, "count stride", R"(
+      write_tile_kernel(out, type, "count stride", R"(
     event_t copied = async_work_group_strided_copy(tile, memory, count, stride, 0);
     copied = async_work_group_copy_2D2D(tile, count, memory, 0, sizeof($T), 1, count, stride, 1, copied);
     copied = async_work_group_copy_3D3D(tile, 2 * count, memory, 0, sizeof($T), 1, 1, count, 1, stride, 1, 1, copied);
@@ -114,10 +115,11 @@ const Test as_gather{
     [](Fixture& fx, Type type) {
       constexpr size_t count = 29;
       constexpr size_t stride = 6;
-      check_scene(fx, type, {to_local, plain_range(fx), 3 * count + 1, count * stride, {count, stride}},
-                  [](GroupMemory& own) {
-                    for (size_t part = 0; part < 3; ++part) own.copy(to_local, part * count, 0, count, stride);
-                  });
+      check_tile_kernel(fx, type, {to_local, plain_range(fx), 3 * count + 1, count * stride, {count, stride}},
+                        [](GroupMemory& own) {
+                          for (size_t part = 0; part < 3; ++part)
+                            own.copy(to_local, part * count, 0, count, stride);
+                        });
     }};
 
 constexpr size_t fenced_count = 60;
@@ -145,8 +147,8 @@ void write_fenced(KernelSource& out, const Hazard& hazard, bool both_flags, Type
                   ')');
   };
   out.bind("FIRST", copy(hazard.first, "0")).bind("SECOND", copy(hazard.second, "copied"));
-  write_scene(out.bind("FLAGS", both_flags ? "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE" : hazard.flag), type,
-              "count", R"(
+  write_tile_kernel(out.bind("FLAGS", both_flags ? "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE" : hazard.flag),
+                    type, "count", R"(
     event_t copied = $FIRST;
     async_work_group_copy_fence($FLAGS);
     copied = $SECOND;
@@ -154,11 +156,11 @@ void write_fenced(KernelSource& out, const Hazard& hazard, bool both_flags, Type
 }
 
 void run_fenced(Fixture& fx, const Hazard& hazard, bool /*both_flags*/, Type type) {
-  check_scene(fx, type, {both, plain_range(fx), 2 * fenced_count + 2, 2 * fenced_count + 2, {fenced_count}},
-              [&](GroupMemory& own) {
-                for (const Step& step : {hazard.first, hazard.second})
-                  own.copy(step.direction, step.local_first, step.global_first, fenced_count);
-              });
+  check_tile_kernel(fx, type, {both, plain_range(fx), 2 * fenced_count + 2, 2 * fenced_count + 2, {fenced_count}},
+                    [&](GroupMemory& own) {
+                      for (const Step& step : {hazard.first, hazard.second})
+                        own.copy(step.direction, step.local_first, step.global_first, fenced_count);
+                    });
 }
 
 constexpr const char* local_flag = "CLK_LOCAL_MEM_FENCE";
@@ -181,4 +183,4 @@ const Test fence{
     run_fenced};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

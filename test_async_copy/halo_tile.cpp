@@ -1,8 +1,9 @@
 // The load of a tiled image filter: a work-group fetches its tile and a halo, row by row, from a striped image.
 
 #include "harness/clvet.hpp"
+#include "harness/data/format.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 constexpr size_t stripes = 3;
@@ -90,7 +91,7 @@ void run(Fixture& fx, size_t width, Type type) {
   const Buffer poison = fx.upload(HostArray(type, 1));
 
   for (size_t stripe = 0; stripe < stripes; ++stripe) {
-    fx.subcase(concat("stripe ", stripe), [&] {
+    fx.subcase(formatted("stripe {}", stripe), [&] {
       const Range range{{width, stripe_rows}, tile.group, {0, stripe * stripe_rows}};
       const HostArray expected = expected_tiles(image, stripe, range, tile);
       const Buffer tiles = fx.poisoned(type, expected.size());
@@ -118,4 +119,4 @@ const Test non_uniform{{.name = "async_non_uniform_halo_tile",
                        run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

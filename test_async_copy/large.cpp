@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 constexpr size_t total_bytes = size_t{100} << 20;
@@ -63,4 +63,4 @@ const Test large{
     run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

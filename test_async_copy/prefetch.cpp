@@ -1,6 +1,6 @@
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 constexpr size_t per_item = 5;
@@ -43,4 +43,4 @@ const Test prefetch{{.name = "prefetch",
                     run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

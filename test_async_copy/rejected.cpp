@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 Misuse copy_between(const std::string& ends) {
@@ -53,4 +53,4 @@ const Test events{
     expect_rejected};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

@@ -1,8 +1,8 @@
 // One copy and its wait: every type, count, stride, start and shape of work-group.
 
-#include "test_async_copy/scene.hpp"
+#include "test_async_copy/tile_kernel.hpp"
 
-namespace clvet {
+namespace clvet::async_copy {
 namespace {
 
 /// Untouched elements after each range.
@@ -26,7 +26,7 @@ constexpr const char* copy_and_wait = R"(
 
 void write_copy(KernelSource& out, const Form& form, Type type) {
   bind_copy(out, form.direction, form.strided);
-  write_scene(out, type, "local_first global_first count stride", copy_and_wait);
+  write_tile_kernel(out, type, "local_first global_first count stride", copy_and_wait);
 }
 
 struct Copy {
@@ -46,12 +46,12 @@ void check_copy(Fixture& fx, const Form& form, Type type, const Range& range, Co
       concat(range, ", count ", copy.count, form.strided ? concat(", stride ", copy.stride) : "", ", from element ",
              copy.local_first, " of local and ", copy.global_first, " of global");
   fx.subcase(label, [&] {
-    const Scene scene{form.direction,
-                      range,
-                      tile_size,
-                      copy.global_first + copy.count * copy.stride + margin,
-                      {copy.local_first, copy.global_first, copy.count, copy.stride}};
-    check_scene(fx, type, scene, [&](GroupMemory& own) {
+    const TileLaunch launch{form.direction,
+                            range,
+                            tile_size,
+                            copy.global_first + copy.count * copy.stride + margin,
+                            {copy.local_first, copy.global_first, copy.count, copy.stride}};
+    check_tile_kernel(fx, type, launch, [&](GroupMemory& own) {
       own.copy(form.direction, copy.local_first, copy.global_first, copy.count, copy.stride);
     });
   });
@@ -122,7 +122,7 @@ void write_for_shape(KernelSource& out, const Shape& /*shape*/, const Form& form
 }
 
 void run_shape(Fixture& fx, const Shape& shape, const Form& form, Type type) {
-  check_counts(fx, form, type, fx.limits(fx.kernel("scene")).range_for(shape));
+  check_counts(fx, form, type, fx.limits(fx.kernel("tile_kernel")).range_for(shape));
 }
 
 /// A shape has to do with how the work is shared out, so two element sizes are enough.
@@ -198,11 +198,11 @@ void write_constants(KernelSource& out, const Form& form, Type type) {
                    ", count = ", copy.count, ", stride = ", copy.stride, " };\n      event_t copied = $COPY;\n",
                    "      wait_group_events(1, &copied);\n    }");
   }
-  write_scene(out, type, "", body);
+  write_tile_kernel(out, type, "", body);
 }
 
 void run_constants(Fixture& fx, const Form& form, Type type) {
-  check_scene(fx, type, {form.direction, plain_range(fx), 50, 480}, [&](GroupMemory& own) {
+  check_tile_kernel(fx, type, {form.direction, plain_range(fx), 50, 480}, [&](GroupMemory& own) {
     for (const Copy& copy : constant_copies) {
       own.copy(form.direction, copy.local_first, copy.global_first, copy.count, form.strided ? copy.stride : 1);
     }
@@ -225,7 +225,7 @@ Axis<Type> three_vectors() {
 /// The memory is written and read as 4-vectors, so that the fourth lane has a value.
 void write_fourth_lane(KernelSource& out, const Form& form, Type type) {
   bind_copy(out, form.direction, form.strided);
-  write_scene(out.bind("THREE", type), type.as_stored(), "local_first global_first count stride", R"(
+  write_tile_kernel(out.bind("THREE", type), type.as_stored(), "local_first global_first count stride", R"(
     local $THREE* const tile3 = (local $THREE*)tile;
     global $THREE* const memory3 = (global $THREE*)memory;
     {
@@ -246,4 +246,4 @@ const Test fourth_lane{{.name = "async_fourth_lane",
                        }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::async_copy

@@ -6,7 +6,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 /// Each work-group turns one block of `in` into one block of `out`. Its size is a power of two, and square in 2-D.
@@ -217,4 +217,4 @@ const Test algorithms{{.name = "barrier_algorithm",
                       run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

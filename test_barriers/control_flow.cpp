@@ -1,12 +1,13 @@
 // Every control-flow construct of OpenCL C, around and between barriers.
 
-#include "test_barriers/specimen.hpp"
+#include "harness/language/interpreted_kernel.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 /// `SWAP` in the statements passes `x` on to another work-item, through two barriers.
-Specimen around(const std::string& statements, const std::string& helpers = "", Extent group = {16}) {
+language::InterpretedKernel around(const std::string& statements, const std::string& helpers = "",
+                                   Extent group = {16}) {
   const auto program = [=] {
     std::string source = helpers + R"(
       kernel void $k(global const uint* in, global uint* out, local uint* tile, uint k2, uint k3, uint k64) {
@@ -25,11 +26,12 @@ Specimen around(const std::string& statements, const std::string& helpers = "", 
   return {program, std::move(group), 3};
 }
 
-Axis<Specimen> shapes(const std::vector<std::pair<const char*, Specimen>>& list) {
-  std::vector<Choice<Specimen>> named;
-  for (const auto& [name, specimen] : list)
-    named.push_back({name, specimen, {}, named.size() % 3 == 0 ? Tier::quick : Tier::standard});
-  return in_every_build(choices(named));
+Axis<language::InterpretedKernel> shapes(
+    const std::vector<std::pair<const char*, language::InterpretedKernel>>& list) {
+  std::vector<Choice<language::InterpretedKernel>> named;
+  for (const auto& [name, subject] : list)
+    named.push_back({name, subject, {}, named.size() % 3 == 0 ? Tier::quick : Tier::standard});
+  return language::in_every_build(separate_concerns(choices(named)));
 }
 
 const Test branches{
@@ -47,8 +49,8 @@ const Test branches{
             {"switch", around("switch (group) { case 0: SWAP; break; case 1: x += id; default: SWAP; x ^= 9; }")},
             {"goto", around("if (group == 1) goto later; SWAP; if (group == 2) goto done; later: SWAP; done: ;")},
             {"group_returns", around("SWAP; if (group == 1) return; SWAP;")}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 const Test loops{
     {.name = "barrier_loop",
@@ -76,8 +78,8 @@ const Test loops{
                  "for (uint i = 0; i < k3; ++i) { SWAP; if (col < k3 && row < k2) x += i; }"
                  "if (col < k3 && row < k2) x ^= 255;",
                  "", {5, 4})}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 const Test divergence{
     {.name = "barrier_divergent",
@@ -97,8 +99,8 @@ const Test divergence{
              around("for (uint i = 0; i < k3; ++i) { tile[id] = x; barrier(CLK_LOCAL_MEM_FENCE);"
                     "if (id == 0) { for (uint j = 1; j < n; ++j) tile[0] += tile[j]; }"
                     "barrier(CLK_LOCAL_MEM_FENCE); x ^= tile[0]; barrier(CLK_LOCAL_MEM_FENCE); }")}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 const Test untaken{
     {.name = "barrier_never",
@@ -124,8 +126,8 @@ const Test untaken{
                  "}")},
          {"barrier_in_empty_loop",
           around("if (id % 2 == 0) { for (uint i = k3; i < k2; ++i) { SWAP; } x += 1; } SWAP;")}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 constexpr const char* helpers = R"(
   uint $pass(local uint* tile, uint x, uint id, uint n) { SWAP; return x; }
@@ -147,8 +149,8 @@ const Test calls{
             {"in_short_circuit", around("if (group == 0 || $pass(tile, x, id, n) % 2 == 0) x += 1;", helpers)},
             {"in_conditional_operator",
              around("x = group == 1 ? $pass(tile, x, id, n) : $pass(tile, id, id, n) + 1;", helpers)}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 const Test live{
     {.name = "barrier_live",
@@ -179,8 +181,8 @@ const Test live{
          {"swapped_in_loop", around("uint a = id; uint b = x; for (uint i = 0; i < k3; ++i) { uint t = a; a = b; b "
                                     "= t; SWAP; x += a; }")},
          {"changed_argument", around("k2 += id; SWAP; k2 *= 3; SWAP; x += k2;")}}),
-    write_specimen,
-    run_specimen};
+    language::write_interpreted,
+    language::run_interpreted};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -3,7 +3,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 enum Cell : uint32_t { wall, empty, filled };
@@ -114,4 +114,4 @@ const Test flood_fill{
     run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

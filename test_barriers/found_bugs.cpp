@@ -1,9 +1,9 @@
 // One kernel for each distinct bug that generated kernels have shown in a real driver. What looks idle in them is
 // what it takes to bring the bug out.
 
-#include "test_barriers/specimen.hpp"
+#include "harness/language/interpreted_kernel.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 constexpr const char* conditional_sum = R"(
@@ -127,21 +127,23 @@ constexpr const char* divergent_tail = R"(
     out[id] += seen;
   })";
 
-const Test found{{.name = "barrier_found",
-                  .summary = "Small kernels that real drivers have miscompiled give what the interpreter gives.",
-                  .rules = {"barrier.per-group-paths", "barrier.in-callee", "barrier.loop", "barrier.conditional"},
-                  .tier = Tier::standard},
-                 choices<Specimen>({{"conditional_sum_in_loop", specimen_of(conditional_sum, {16}, 1)},
-                                    {"last_load_in_loop", specimen_of(last_load, {2}, 1)},
-                                    {"triangular_sum", specimen_of(triangular_sum, {2}, 1)},
-                                    {"narrow_counter", specimen_of(narrow_counter, {2}, 1)},
-                                    {"flag_from_loop", specimen_of(flag_from_loop, {2}, 1)},
-                                    {"toggled_flag", specimen_of(toggled_flag, {2}, 1)},
-                                    {"load_before_copy", specimen_of(load_before_copy, {2}, 1)},
-                                    {"switch_falls_past_barrier", specimen_of(fall_through, {2}, 1)},
-                                    {"divergence_after_conditional_barrier", specimen_of(divergent_tail, {2}, 1)}}),
-                 write_specimen,
-                 run_specimen};
+const Test found{
+    {.name = "barrier_found",
+     .summary = "Small kernels that real drivers have miscompiled give what the interpreter gives.",
+     .rules = {"barrier.per-group-paths", "barrier.in-callee", "barrier.loop", "barrier.conditional"},
+     .tier = Tier::standard},
+    separate_concerns(choices<language::InterpretedKernel>(
+        {{"conditional_sum_in_loop", language::interpreted_kernel(conditional_sum, {16}, 1)},
+         {"last_load_in_loop", language::interpreted_kernel(last_load, {2}, 1)},
+         {"triangular_sum", language::interpreted_kernel(triangular_sum, {2}, 1)},
+         {"narrow_counter", language::interpreted_kernel(narrow_counter, {2}, 1)},
+         {"flag_from_loop", language::interpreted_kernel(flag_from_loop, {2}, 1)},
+         {"toggled_flag", language::interpreted_kernel(toggled_flag, {2}, 1)},
+         {"load_before_copy", language::interpreted_kernel(load_before_copy, {2}, 1)},
+         {"switch_falls_past_barrier", language::interpreted_kernel(fall_through, {2}, 1)},
+         {"divergence_after_conditional_barrier", language::interpreted_kernel(divergent_tail, {2}, 1)}})),
+    language::write_interpreted,
+    language::run_interpreted};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -1,8 +1,9 @@
 // The three conflicts between work-items that a barrier must order, in each address space.
 
 #include "harness/clvet.hpp"
+#include "harness/data/format.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 enum class Hazard { write_read, read_write, write_write };
@@ -60,7 +61,7 @@ void run_shape(Fixture& fx, const Shape& shape, Hazard hazard, const Fence& fenc
   // Pairs are mirrored, so half the items look up and half down. Each shift leaves other items paired with
   // themselves.
   for (const size_t shift : {0, 1}) {
-    fx.subcase(concat(range, ", shift ", shift), [&] {
+    fx.subcase(formatted("{}, shift {}", range, shift), [&] {
       const HostArray early = fx.random(type, size);
       const HostArray late = fx.random(type, size);
       HostArray expected(type, size);
@@ -176,4 +177,4 @@ const Test non_uniform{{.name = "barrier_non_uniform_group",
                        run_shape};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

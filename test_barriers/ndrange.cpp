@@ -1,8 +1,9 @@
 // What work-items learn about their place in a range, and which ranges a kernel accepts.
 
 #include "harness/clvet.hpp"
+#include "harness/data/format.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 struct Place {
@@ -91,7 +92,7 @@ void ask(Fixture& fx, const Asking& asking, bool uneven) {
       const Buffer answers = fx.poisoned_words(expected.size());
       fx.launch(kernel, range, answers, capacity, 0);
       fx.expect_equal(
-          concat(asking.query->expression, ", for each work-item and three d from ", asking.first_dimension),
+          formatted("{}, for each work-item and three d from {}", asking.query->expression, asking.first_dimension),
           answers, expected);
     });
   }
@@ -181,4 +182,4 @@ const Test fixed{{.name = "ndrange_required_size",
                  expect_required};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 /// Runs `$echo`, which must give every work-item its own input back by whatever way.
@@ -197,4 +197,4 @@ const Test release{
     publish};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 Range one_group(const Fixture& fx, const Kernel& kernel, size_t items) {
@@ -143,4 +143,4 @@ const Test butterflies{
     run_butterflies};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -3,9 +3,10 @@
 #include <mutex>
 #include <thread>
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t words = 1024;
@@ -115,7 +116,7 @@ const Test terminated{{.name = "event_callback_on_failure",
                         Listener& listener = Listener::on(fx, event, NAMED(CL_COMPLETE));
                         fx.calls().set_user_event(event, -7);
                         fx.expect(listener.statuses()[0] < 0,
-                                  concat("the callback was given ", listener.statuses()[0]));
+                                  formatted("the callback was given {}", listener.statuses()[0]));
                       }};
 
 /// A profiled read, held back until `action` has been set as its completion callback.
@@ -209,4 +210,4 @@ const Test refusals{
     }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -1,6 +1,6 @@
 #include "test_pipelining/commands.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t words = 256;
@@ -135,4 +135,4 @@ Axis<CommandType> command_types() {
        {"barrier", {NAMED(CL_COMMAND_BARRIER), barrier}, newer, Tier::standard}});
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

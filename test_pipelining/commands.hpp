@@ -2,7 +2,7 @@
 
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 /// The end of an enqueue call's arguments, which need not be valid.
 struct WaitArguments {
@@ -21,4 +21,4 @@ struct CommandType {
 
 Axis<CommandType> command_types();
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

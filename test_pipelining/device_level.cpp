@@ -1,8 +1,9 @@
 // Pipelining on one device: different stages work on successive frames at once, through double buffers.
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/graph.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 using Kind = Command::Kind;
@@ -38,7 +39,7 @@ Graph pipeline(size_t frames, size_t held_step, bool out_of_order) {
 
 void run(Fixture& fx, bool out_of_order, size_t frames) {
   for (size_t held = 0; held < steps; ++held) {
-    fx.subcase(concat("step ", held, " stalls"), [&] { run_graph(fx, pipeline(frames, held, out_of_order)); });
+    fx.subcase(formatted("step {} stalls", held), [&] { run_graph(fx, pipeline(frames, held, out_of_order)); });
   }
 }
 
@@ -53,4 +54,4 @@ const Test stages{
     run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 /// Makes a call that lists devices, once for their number and once for the devices.
@@ -70,4 +70,4 @@ std::vector<Workbench> separate_contexts(Fixture& fx, size_t count) {
   return benches;
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -4,7 +4,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 using Scheme = std::vector<Traced<cl_device_partition_property>>;
 
@@ -18,4 +18,4 @@ std::vector<DeviceId> cooperating_devices(Fixture& fx, size_t most);
 /// Workbenches in contexts of their own, dealt over the cooperating devices.
 std::vector<Workbench> separate_contexts(Fixture& fx, size_t count);
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,7 +2,7 @@
 
 #include "test_pipelining/commands.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 Workbench other_context(Fixture& fx) { return fx.new_context({fx.device_id()}, false); }
@@ -246,4 +246,4 @@ const Test failing_blocker{{.name = "event_failed_blocking",
                            run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

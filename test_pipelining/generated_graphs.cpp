@@ -1,6 +1,6 @@
 #include "test_pipelining/graph.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 using Kind = Command::Kind;
@@ -64,4 +64,4 @@ const Test generated{
     run_graph};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

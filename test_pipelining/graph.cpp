@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 using Kind = Command::Kind;
@@ -103,4 +103,4 @@ void write_graph(KernelSource& out, const Graph& graph) {
   write_stages(out);
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

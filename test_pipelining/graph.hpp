@@ -7,7 +7,7 @@
 
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 struct Command {
   /// A gate is a user event. Gates stay shut until the host needs a result, so that whatever fails to wait runs
@@ -54,4 +54,4 @@ void write_graph(KernelSource& out, const Graph& graph);
 /// Checks every read and mapping, and all memory at the end.
 void run_graph(Fixture& fx, const Graph& graph);
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/graph.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 using Kind = Command::Kind;
@@ -38,7 +39,7 @@ class GraphRun {
     fx_.wait(events_);
     for (const Reading& reading : readings_) fx_.expect_equal(reading.what, reading.view, reading.expected);
     for (const auto& [index, words] : model_)
-      fx_.expect_equal(concat("memory object ", index, " at the end"), buffers_.at(index), words);
+      fx_.expect_equal(formatted("memory object {} at the end", index), buffers_.at(index), words);
     if (model_.empty())
       fx_.expect_info<cl_int>(api::clGetEventInfo, events_.back(), NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
                               NAMED(CL_COMPLETE));
@@ -156,4 +157,4 @@ void run_graph(Fixture& fx, const Graph& graph) {
   run.finish();
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

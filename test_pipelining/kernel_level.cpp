@@ -2,7 +2,7 @@
 
 #include "test_pipelining/slices.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t slice_count = 8;
@@ -101,4 +101,4 @@ const Test shared_overlap{{.name = "pipeline_overlap_shared_buffer",
                           run_sliced};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

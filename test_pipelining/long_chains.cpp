@@ -3,7 +3,7 @@
 #include "harness/clvet.hpp"
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr uint32_t commands = 2500;
@@ -63,4 +63,4 @@ const Test chains{{.name = "queue_long_chain",
                   run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,7 +2,7 @@
 
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t words = 1000;
@@ -147,4 +147,4 @@ const Test access{{.name = "map_host_access",
                   obey_host_access};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -1,8 +1,9 @@
 // Every way to make one command wait for another, for every kind of command, with the first held back.
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/graph.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 using Kind = Command::Kind;
@@ -132,7 +133,7 @@ const Test barriers{
 void run_positions(Fixture& fx, const Use& second) {
   for (const auto& [length, position] : {std::pair<size_t, size_t>{3, 0}, {3, 1}, {3, 2}, {40, 8}, {40, 39}}) {
     fx.subcase(
-        concat("event ", position + 1, " of ", length, " is held"), [&, length = length, position = position] {
+        formatted("event {} of {} is held", position + 1, length), [&, length = length, position = position] {
           Graph graph{{false, false, false}};
           Waits waits;
           while (waits.size() < length) {
@@ -202,4 +203,4 @@ const Test migration{
     }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-namespace clvet {
+#include "harness/data/format.hpp"
+
+namespace clvet::pipelining {
 namespace {
 
 constexpr std::array lanes{"upload", "kernel", "download"};
@@ -30,7 +32,7 @@ void note_overlap(Fixture& fx, const std::vector<SliceEvents>& slices) {
       }
     }
   } catch (const CallError& error) {
-    return fx.note("overlap", concat("not measured: ", error.what()));
+    return fx.note("overlap", formatted("not measured: {}", error.what()));
   }
 
   cl_ulong computing = 0;
@@ -48,9 +50,9 @@ void note_overlap(Fixture& fx, const std::vector<SliceEvents>& slices) {
     computing += active.contains(kernel_lane) ? length : 0;
     computing_beside_transfer += active.contains(kernel_lane) && active.size() > 1 ? length : 0;
   }
-  fx.note("overlap", concat(percentage(computing_beside_transfer, computing),
-                            " of kernel time ran beside a transfer; two kinds of command ran for ",
-                            percentage(shared, busy), " of the busy time"));
+  fx.note("overlap",
+          formatted("{} of kernel time ran beside a transfer; two kinds of command ran for {} of the busy time",
+                    percentage(computing_beside_transfer, computing), percentage(shared, busy)));
 
   std::vector<std::string> timeline;
   for (const Span& span : spans)
@@ -59,4 +61,4 @@ void note_overlap(Fixture& fx, const std::vector<SliceEvents>& slices) {
   fx.note("timeline", join(timeline, ";"));
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

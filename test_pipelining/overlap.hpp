@@ -5,7 +5,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 /// The completed upload, kernel and download of one slice.
 using SliceEvents = std::array<Event, 3>;
@@ -13,4 +13,4 @@ using SliceEvents = std::array<Event, 3>;
 /// Notes how much the commands really overlapped, and their timeline. It never decides a verdict.
 void note_overlap(Fixture& fx, const std::vector<SliceEvents>& slices);
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

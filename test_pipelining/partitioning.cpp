@@ -1,9 +1,10 @@
 // Sub-devices, and buffers that several devices share.
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/devices.hpp"
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 void require_scheme(const Fixture& fx, cl_device_partition_property scheme) {
@@ -49,7 +50,7 @@ void check_parts(Fixture& fx, bool by_counts) {
   const std::vector<DeviceId> parts = partition(fx, scheme);
   if (parts.empty()) Fixture::skip("needs a device that can be partitioned so");
   fx.expect(parts.size() == sizes.size(),
-            concat("there are ", parts.size(), " sub-devices, expected ", sizes.size()));
+            formatted("there are {} sub-devices, expected {}", parts.size(), sizes.size()));
   fx.expect_info<cl_device_id>(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_PARENT_DEVICE), nullptr);
   for (size_t i = 0; i < parts.size(); ++i) {
     fx.expect_info<cl_uint>(api::clGetDeviceInfo, parts[i], NAMED(CL_DEVICE_MAX_COMPUTE_UNITS), sizes[i]);
@@ -131,4 +132,4 @@ const Test refusals{
     run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -1,6 +1,6 @@
 #include "test_pipelining/commands.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 Queue profiled_queue(const Fixture& fx) { return fx.new_queue(NAMED(CL_QUEUE_PROFILING_ENABLE)); }
@@ -81,4 +81,4 @@ const Test unavailable{{.name = "profile_not_available",
                        run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

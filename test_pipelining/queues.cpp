@@ -5,7 +5,7 @@
 
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t words = 4096;
@@ -233,4 +233,4 @@ const Test properties{
     run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -4,7 +4,7 @@
 
 #include "test_pipelining/overlap.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t dealt_queues = 5;
@@ -159,4 +159,4 @@ void run_sliced(Fixture& fx, const Slicing& slicing, Type type) {
   fx.expect_equal("the whole output buffer", all_out, expected_parent);
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -4,7 +4,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 /// How the slices of a range are spread over queues.
 enum class Schedule {
@@ -35,4 +35,4 @@ void write_slice_kernel(KernelSource& out, Type type);
 /// Uploads, transforms and downloads every slice without blocking, then checks the whole.
 void run_sliced(Fixture& fx, const Slicing& slicing, Type type);
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace clvet {
+namespace clvet::pipelining {
 
 void write_stages(KernelSource& out) {
   int number = 0;
@@ -42,4 +42,4 @@ size_t aligned_words(const Device& device) {
   return round_up(1024, device.sub_buffer_alignment_bytes) / sizeof(cl_uint);
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -4,7 +4,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 
 /// Three different kernels, `(in, out, key)`, that work word by word and do not commute. A key also picks one.
 void write_stages(KernelSource& out);
@@ -19,4 +19,4 @@ Words after_stage(Words words, uint32_t key);
 /// Words that fill a whole number of a sub-buffer's alignment units, 256 or more.
 size_t aligned_words(const Device& device);
 
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 void overwrite(Words& whole, size_t first, const Words& part) {
@@ -31,7 +32,7 @@ void write_through_aliases(Fixture& fx) {
     fx.write({fx.queue()}, written, fx.staged(patch), written.count - 3);
     overwrite(model, origin + written.count - 3, patch);
     for (const auto& [first, seen] : aliases)
-      fx.expect_equal(concat("the alias at word ", first), seen, part_of(model, first, seen.count));
+      fx.expect_equal(formatted("the alias at word {}", first), seen, part_of(model, first, seen.count));
   }
 }
 
@@ -199,4 +200,4 @@ const Test migration{
     run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -4,10 +4,11 @@
 #include <numeric>
 #include <thread>
 
+#include "harness/data/format.hpp"
 #include "test_pipelining/devices.hpp"
 #include "test_pipelining/stages.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 constexpr size_t contexts = 3;
@@ -68,7 +69,7 @@ void stream_frames(Fixture& fx) {
     }
     for (const auto& [station, downloaded] : in_flight) station->bench.wait({downloaded});
     if (const size_t frame = tick + 1 - contexts; frame < frames) {
-      fx.expect_equal(concat("frame ", frame), hand_over[2 * contexts + frame % 2], expected[frame]);
+      fx.expect_equal(formatted("frame {}", frame), hand_over[2 * contexts + frame % 2], expected[frame]);
     }
   }
 }
@@ -109,7 +110,7 @@ void split_by_speed(Fixture& fx) {
                                    fx.time_of(spans[i][0], NAMED(CL_PROFILING_COMMAND_START)).value;
       speeds[i] = static_cast<double>(shares[i]) / (static_cast<double>(nanoseconds) + 1);
     }
-    fx.expect_equal(concat("the range after round ", round), next, expected = after_stage(expected, round));
+    fx.expect_equal(formatted("the range after round {}", round), next, expected = after_stage(expected, round));
     current = next;
     splits.push_back(join(shares, "+"));
   }
@@ -160,4 +161,4 @@ const Test pool{{.name = "pipeline_balanced_pool",
                 take_greedily};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

@@ -1,15 +1,16 @@
 // The transfers whose shape is more than an offset and a size: fills and rectangles.
 
 #include "harness/clvet.hpp"
+#include "harness/data/format.hpp"
 
-namespace clvet {
+namespace clvet::pipelining {
 namespace {
 
 Type byte() { return type_named("uchar"); }
 
 void fill(Fixture& fx, size_t pattern_bytes) {
   for (const auto& [first, count] : {std::pair<size_t, size_t>{0, 1}, {1, 3}, {3, 1001}}) {
-    fx.subcase(concat(count, " patterns after ", first), [&, first = first, count = count] {
+    fx.subcase(formatted("{} patterns after {}", count, first), [&, first = first, count = count] {
       const HostArray pattern = fx.random(byte(), pattern_bytes);
       HostArray expected(byte(), (first + count + 1) * pattern_bytes);
       const Buffer buffer = fx.writable(expected);
@@ -96,4 +97,4 @@ const Test rectangles{
     }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipelining

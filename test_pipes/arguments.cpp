@@ -1,8 +1,9 @@
 // A pipe as a kernel argument, seen from the host.
 
 #include "harness/clvet.hpp"
+#include "harness/data/format.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 void write_kernel(KernelSource& out) {
@@ -60,10 +61,10 @@ void check_argument_info(Fixture& fx) {
   for (size_t index = 0; index < access.size(); ++index) {
     const auto qualifiers =
         fx.calls().query<cl_bitfield>(api::clGetKernelArgInfo, kernel, index, NAMED(CL_KERNEL_ARG_TYPE_QUALIFIER));
-    fx.expect_value(concat("the pipe bit of argument ", index), masked(qualifiers, NAMED(CL_KERNEL_ARG_TYPE_PIPE)),
-                    index < 3 ? CL_KERNEL_ARG_TYPE_PIPE : 0);
+    fx.expect_value(formatted("the pipe bit of argument {}", index),
+                    masked(qualifiers, NAMED(CL_KERNEL_ARG_TYPE_PIPE)), index < 3 ? CL_KERNEL_ARG_TYPE_PIPE : 0);
     fx.expect_value(
-        concat("the access qualifier of argument ", index),
+        formatted("the access qualifier of argument {}", index),
         fx.calls().query<cl_uint>(api::clGetKernelArgInfo, kernel, index, NAMED(CL_KERNEL_ARG_ACCESS_QUALIFIER)),
         access[index]);
   }
@@ -79,4 +80,4 @@ const Test argument_info{{.name = "pipe_arg_info",
                          check_argument_info};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -1,8 +1,8 @@
 // clCreatePipe. Each refused call is wrong in one way only, beside a twin that is right.
 
-#include "test_pipes/about.hpp"
+#include "test_pipes/test_info.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 using Flags = Traced<cl_mem_flags>;
@@ -25,14 +25,14 @@ void expect_refusal(Fixture& fx, const ReturnCode& actual, const Traced<cl_int>&
 }
 
 const Test valid_flags{
-    about("pipe_create_valid_flags", "Each allowed set of flags makes a pipe.", "pipe.create-valid-flags"),
+    pipe_test("pipe_create_valid_flags", "Each allowed set of flags makes a pipe.", "pipe.create-valid-flags"),
     choices<Flags>({{"none", 0},
                     {"read_write", NAMED(CL_MEM_READ_WRITE)},
                     {"host_no_access", NAMED(CL_MEM_HOST_NO_ACCESS)},
                     {"both", NAMED(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS)}}),
     no_kernel, [](Fixture& fx, const Flags& flags) { fx.expect_success(create(fx, {flags})); }};
 
-const Test bad_flags{about("pipe_create_bad_flags", "Every other flag is refused.", "pipe.create-bad-flags"),
+const Test bad_flags{pipe_test("pipe_create_bad_flags", "Every other flag is refused.", "pipe.create-bad-flags"),
                      choices<Flags>({{"read_only", NAMED(CL_MEM_READ_ONLY)},
                                      {"write_only", NAMED(CL_MEM_WRITE_ONLY)},
                                      {"use_host_ptr", NAMED(CL_MEM_USE_HOST_PTR)},
@@ -48,7 +48,7 @@ const Test bad_flags{about("pipe_create_bad_flags", "Every other flag is refused
 using Properties = std::vector<Traced<cl_pipe_properties>>;
 
 const Test properties{
-    about("pipe_create_properties", "A list of properties is refused.", "pipe.create-properties-null"),
+    pipe_test("pipe_create_properties", "A list of properties is refused.", "pipe.create-properties-null"),
     choices<Properties>({{"empty", Properties(1)}, {"unknown", {0x7fff, 1, 0}}}), no_kernel,
     [](Fixture& fx, const Properties& list) {
       const auto array = fx.calls().array("cl_pipe_properties", list);
@@ -56,20 +56,22 @@ const Test properties{
                      NAMED(CL_INVALID_VALUE));
     }};
 
-const Test no_context{about("pipe_create_null_context", "A NULL context is refused.", "pipe.create-bad-context"),
-                      once(), no_kernel, [](Fixture& fx) {
-                        expect_refusal(fx, fx.calls().attempt_create(api::clCreatePipe, nullptr, 0, 4, 3, nullptr),
-                                       NAMED(CL_INVALID_CONTEXT));
-                      }};
+const Test no_context{
+    pipe_test("pipe_create_null_context", "A NULL context is refused.", "pipe.create-bad-context"), once(),
+    no_kernel, [](Fixture& fx) {
+      expect_refusal(fx, fx.calls().attempt_create(api::clCreatePipe, nullptr, 0, 4, 3, nullptr),
+                     NAMED(CL_INVALID_CONTEXT));
+    }};
 
-const Test zero{about("pipe_create_zero", "A packet size or capacity of 0 is refused.", "pipe.create-zero-size"),
-                choices<Request>({{"packet_size", {.packet_bytes = 0}}, {"capacity", {.capacity = 0}}}), no_kernel,
-                [](Fixture& fx, const Request& request) {
-                  expect_refusal(fx, create(fx, request), NAMED(CL_INVALID_PIPE_SIZE));
-                }};
+const Test zero{
+    pipe_test("pipe_create_zero", "A packet size or capacity of 0 is refused.", "pipe.create-zero-size"),
+    choices<Request>({{"packet_size", {.packet_bytes = 0}}, {"capacity", {.capacity = 0}}}), no_kernel,
+    [](Fixture& fx, const Request& request) {
+      expect_refusal(fx, create(fx, request), NAMED(CL_INVALID_PIPE_SIZE));
+    }};
 
-const Test too_large{about("pipe_create_packet_too_large", "A packet one byte over the limit is refused.",
-                           "pipe.create-packet-too-large"),
+const Test too_large{pipe_test("pipe_create_packet_too_large", "A packet one byte over the limit is refused.",
+                               "pipe.create-packet-too-large"),
                      once(), no_kernel, [](Fixture& fx) {
                        const size_t limit = fx.device().max_pipe_packet_bytes;
                        if (limit >= UINT32_MAX)
@@ -90,4 +92,4 @@ const Test unsupported{{.name = "pipe_create_unsupported",
                        }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

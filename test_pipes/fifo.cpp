@@ -1,8 +1,9 @@
 // A pipe as a bounded queue: order, capacity and counts, over many launches.
 
+#include "harness/data/format.hpp"
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 Type int_type() { return type_named("int"); }
@@ -16,7 +17,7 @@ void write_movers_and_queries(KernelSource& out, Team team, Type type) {
 
 void for_each_capacity(Fixture& fx, const std::vector<size_t>& capacities,
                        const std::function<void(size_t)>& body) {
-  for (const size_t capacity : capacities) fx.subcase(concat("capacity ", capacity), [&] { body(capacity); });
+  for (const size_t capacity : capacities) fx.subcase(formatted("capacity {}", capacity), [&] { body(capacity); });
 }
 
 const Test builtins{
@@ -147,4 +148,4 @@ const Test queries{{.name = "pipe_query_functions",
                    query};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 void check_sizes(Fixture& fx) {
@@ -121,4 +121,4 @@ const Test no_access{{.name = "pipe_no_host_access",
                      reach_into_pipe};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -2,7 +2,7 @@
 
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 /// All parameters together must also fit CL_DEVICE_MAX_PARAMETER_SIZE, with one buffer beside the pipes.
@@ -90,4 +90,4 @@ const Test most_reservations{
     hold_reservations};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

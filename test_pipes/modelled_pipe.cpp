@@ -1,6 +1,8 @@
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+#include "harness/data/format.hpp"
+
+namespace clvet::pipes {
 namespace {
 
 constexpr uint32_t refused = -1;
@@ -42,7 +44,7 @@ void move_packets(Fixture& fx, const char* name, const Memory& pipe, const Buffe
   fx.launch(kernel, {group, group}, pipe, data, codes, data.count, wanted);
   std::vector<uint32_t> expected(granted, 0);
   expected.resize(data.count, refused);
-  fx.expect_equal(concat("results of ", wanted, name == std::string("push") ? " writes" : " reads"), codes,
+  fx.expect_equal(formatted("results of {}{}", wanted, name == std::string("push") ? " writes" : " reads"), codes,
                   expected);
 }
 
@@ -115,9 +117,9 @@ void ModelledPipe::expect_counts() {
   for (const std::string end : {"read", "write"}) {
     const Buffer answers = fx_.poisoned_words(2);
     fx_.launch(fx_.kernel("query_" + end), {{1}}, pipe_, answers);
-    fx_.expect_equal(concat("packet count and capacity at the ", end, " end"), answers,
+    fx_.expect_equal(formatted("packet count and capacity at the {} end", end), answers,
                      std::vector{static_cast<uint32_t>(stored()), static_cast<uint32_t>(capacity_)});
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -2,7 +2,7 @@
 
 #include "test_pipes/teams.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 
 /// `$push` and `$pop`, in which one team moves packets in order, as `type`. They bind `$T`.
 void write_push(KernelSource& out, Team team, Type type);
@@ -40,4 +40,4 @@ class ModelledPipe {
   HostArray stored_;
 };
 
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -4,7 +4,7 @@
 
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 Type word() { return type_named("uint"); }
@@ -158,4 +158,4 @@ const Test chain{{.name = "pipe_chain",
                  run_chain};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

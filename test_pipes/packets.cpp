@@ -2,7 +2,7 @@
 
 #include "test_pipes/teams.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 /// Runs `$write_packets` and `$read_packets`, which move one packet for each work-item. A packet is `run` elements.
@@ -139,4 +139,4 @@ const Test helpers{
     [](Fixture& fx, const char*, Type type) { round_trip(fx, type, 1, 20); }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -2,7 +2,7 @@
 
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 constexpr size_t capacity = 8;
@@ -133,4 +133,4 @@ const Test null_id{{.name = "pipe_null_reserve_id",
                    }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

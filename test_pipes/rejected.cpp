@@ -1,8 +1,9 @@
 // Programs that must not build.
 
-#include "test_pipes/about.hpp"
+#include "harness/data/format.hpp"
+#include "test_pipes/test_info.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 Misuse in_kernel(const std::string& wrong, const std::string& right) {
@@ -17,7 +18,7 @@ Misuse beside_kernel(const std::string& wrong, const std::string& right) {
 }
 
 const Test read_write{
-    about("pipe_reject_read_write", "A pipe cannot be read_write.", "pipe.reject-read-write"),
+    pipe_test("pipe_reject_read_write", "A pipe cannot be read_write.", "pipe.reject-read-write"),
     choices<Misuse>(
         {{"kernel",
           {"kernel void $k(\n$PART\n pipe int p, global uint* n) { *n = get_pipe_max_packets(p); }", "read_write",
@@ -26,8 +27,8 @@ const Test read_write{
     write_misuse, expect_rejected};
 
 const Test direction{
-    about("pipe_reject_wrong_end", "Each built-in takes only its own end of a pipe.",
-          "pipe.reject-wrong-direction"),
+    pipe_test("pipe_reject_wrong_end", "Each built-in takes only its own end of a pipe.",
+              "pipe.reject-wrong-direction"),
     choices<Misuse>({{"read", in_kernel("read_pipe(out, data);", "read_pipe(in, data);")},
                      {"write", in_kernel("write_pipe(in, data);", "write_pipe(out, data);")},
                      {"reserve_read", in_kernel("reserve_read_pipe(out, 1);", "reserve_read_pipe(in, 1);")},
@@ -40,13 +41,13 @@ const Test direction{
                       in_kernel("work_group_reserve_read_pipe(out, 1);", "work_group_reserve_read_pipe(in, 1);")}}),
     write_misuse, expect_rejected};
 
-const Test constant{about("pipe_reject_constant_pointer", "A packet cannot come from constant memory.",
-                          "pipe.reject-constant-pointer"),
+const Test constant{pipe_test("pipe_reject_constant_pointer", "A packet cannot come from constant memory.",
+                              "pipe.reject-constant-pointer"),
                     choices<Misuse>({{"", in_kernel("write_pipe(out, table);", "write_pipe(out, data);")}}),
                     write_misuse, expect_rejected};
 
 const Test non_parameter{
-    about("pipe_reject_as", "A pipe is a parameter and nothing else.", "pipe.reject-non-parameter"),
+    pipe_test("pipe_reject_as", "A pipe is a parameter and nothing else.", "pipe.reject-non-parameter"),
     choices<Misuse>(
         {{"variable", in_kernel("pipe int copy;", "int copy;")},
          {"program_scope_variable", beside_kernel("global pipe int $p;", "constant int $p = 0;")},
@@ -63,10 +64,11 @@ const Test non_parameter{
          {"added_to", in_kernel("read_pipe(in + 1, data);", "read_pipe(in, data + 1);")}}),
     write_misuse, expect_rejected};
 
-const Test global_id{about("pipe_reject_reserve_id_at_program_scope",
-                           "A reserve_id_t cannot be a program-scope variable.", "pipe.reject-reserve-id-misuse"),
-                     choices<Misuse>({{"", beside_kernel("global reserve_id_t $id;", "constant int $id = 0;")}}),
-                     write_misuse, expect_rejected};
+const Test global_id{
+    pipe_test("pipe_reject_reserve_id_at_program_scope", "A reserve_id_t cannot be a program-scope variable.",
+              "pipe.reject-reserve-id-misuse"),
+    choices<Misuse>({{"", beside_kernel("global reserve_id_t $id;", "constant int $id = 0;")}}), write_misuse,
+    expect_rejected};
 
 /// The refusal may come as late as the argument.
 void expect_unlaunchable(Fixture& fx) {
@@ -77,13 +79,13 @@ void expect_unlaunchable(Fixture& fx) {
   const ReturnCode last = created.value != CL_SUCCESS
                               ? created
                               : fx.calls().attempt(api::clSetKernelArg, kernel, 0, 8, fx.calls().host_memory(8));
-  fx.expect_at_most(concat("the result of ", last.call), Traced<cl_int>(last), -1);
+  fx.expect_at_most(formatted("the result of {}", last.call), Traced<cl_int>(last), -1);
 }
 
-const Test kernel_id{about("pipe_reject_reserve_id_as_kernel_parameter",
-                           "The host cannot pass a reserve_id_t to a kernel.", "pipe.reject-reserve-id-misuse"),
+const Test kernel_id{pipe_test("pipe_reject_reserve_id_as_kernel_parameter",
+                               "The host cannot pass a reserve_id_t to a kernel.", "pipe.reject-reserve-id-misuse"),
                      choices<Misuse>({{"", {"kernel void $k(\n$PART\n) {}", "reserve_id_t id", "int id"}}}),
                      write_misuse, expect_unlaunchable};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

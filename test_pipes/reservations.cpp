@@ -1,8 +1,9 @@
 // Many teams at once, each with reservations of many packets.
 
+#include "harness/data/format.hpp"
 #include "test_pipes/modelled_pipe.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 constexpr size_t runs_per_group = 7;
@@ -45,7 +46,7 @@ void write_runs(KernelSource& out, const Use& use, Team team, Type type) {
 }
 
 void check_runs(Fixture& fx, const Use& use, Type type, const Range& range, size_t length) {
-  fx.subcase(concat(range, ", runs of ", length), [&] {
+  fx.subcase(formatted("{}, runs of {}", range, length), [&] {
     const HostArray packets = fx.random(type, range.groups().size() * runs_per_group * length);
     const Memory pipe = fx.new_pipe(type.size(), packets.size());
     if (!use.writes) fill(fx, pipe, packets);
@@ -214,4 +215,4 @@ const Test divergence{{.name = "pipe_subgroups_divergence",
                       diverge};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -4,7 +4,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 namespace {
 
 // Each form is the body of two kernels, whose VERB is write or read. `codes` gets what the call returned, or 1 if
@@ -129,4 +129,4 @@ const Test unreserved{{.name = "pipe_convenience_readwrite",
                       run};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -1,6 +1,6 @@
 #include "test_pipes/teams.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 
 Axis<Team> reserving_teams() {
   return choices<Team>({{"item", Team::item},
@@ -34,4 +34,4 @@ void bind_team(KernelSource& out, Team team) {
 
 Extent team_group(const Fixture& fx, const Kernel& kernel) { return fx.limits(kernel).fit({40}); }
 
-}  // namespace clvet
+}  // namespace clvet::pipes

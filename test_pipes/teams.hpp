@@ -2,7 +2,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::pipes {
 
 /// Who moves packets together: one work-item without a reservation, or a team that shares one.
 enum class Team { plain, item, work_group, sub_group };
@@ -21,4 +21,4 @@ void bind_team(KernelSource& out, Team team);
 /// One work-group that holds several teams, where the kernel's limits allow.
 Extent team_group(const Fixture& fx, const Kernel& kernel);
 
-}  // namespace clvet
+}  // namespace clvet::pipes

@@ -1,12 +1,13 @@
 // A 3.x device refuses each feature that it lacks, in the way that the specification lays down.
 
+#include "harness/data/format.hpp"
 #include "test_versions/claims.hpp"
 
-namespace clvet {
+namespace clvet::versions {
 namespace {
 
 void require_absent(Fixture& fx, bool is_present, const char* what, std::string_view rule) {
-  if (is_present) Fixture::skip(concat("needs a device without ", what));
+  if (is_present) Fixture::skip(formatted("needs a device without {}", what));
   fx.checking(rule);
 }
 
@@ -117,7 +118,7 @@ void no_forward_progress(Fixture& fx) {
 void expect_no_formats(Fixture& fx, const Traced<cl_mem_flags>& flags, const Traced<cl_mem_object_type>& type) {
   const Traced<cl_uint*> count = fx.calls().variable<cl_uint>("count");
   fx.calls().call(api::clGetSupportedImageFormats, fx.context(), flags, type, 0, nullptr, count);
-  fx.expect_value(concat("the number of formats for ", flags.text, " and ", type.text), read(count), 0);
+  fx.expect_value(formatted("the number of formats for {} and {}", flags.text, type.text), read(count), 0);
 }
 
 void no_read_write_images(Fixture& fx) {
@@ -203,4 +204,4 @@ const Test absent{
     run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::versions

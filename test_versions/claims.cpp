@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-namespace clvet {
+#include "harness/data/format.hpp"
+
+namespace clvet::versions {
 
 // The expressions name helpers that every reproducer has.
 
@@ -37,15 +39,15 @@ Claim lists_language(const Fixture& fx, Version version) {
 
 void require_version(const Fixture& fx, Version first, Version last) {
   if (fx.device().version >= first && fx.device().version <= last) return;
-  Fixture::skip(concat("needs a device of OpenCL ", first, first == last ? "" : concat(" to ", last)));
+  Fixture::skip(formatted("needs a device of OpenCL {}{}", first, first == last ? "" : formatted(" to {}", last)));
 }
 
 Version platform_version(const Fixture& fx) {
   const std::string text = fx.calls().query_text(api::clGetPlatformInfo, Traced(fx.device().platform, "platform"),
                                                  NAMED(CL_PLATFORM_VERSION));
   const std::optional<Version> version = Version::parse(text);
-  if (!version) throw Mismatch(concat("CL_PLATFORM_VERSION is \"", text, "\", which names no version"));
+  if (!version) throw Mismatch(formatted("CL_PLATFORM_VERSION is \"{}\", which names no version", text));
   return *version;
 }
 
-}  // namespace clvet
+}  // namespace clvet::versions

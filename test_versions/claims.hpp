@@ -4,7 +4,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::versions {
 
 using Query = Traced<cl_device_info>;
 /// 1 or 0.
@@ -44,4 +44,4 @@ void expect_zero(Fixture& fx, const Query& query) {
 void require_version(const Fixture& fx, Version first, Version last);
 Version platform_version(const Fixture& fx);
 
-}  // namespace clvet
+}  // namespace clvet::versions

@@ -1,8 +1,9 @@
 // Which OpenCL C a program gets, and whether its macros agree with the device's answers.
 
+#include "harness/data/format.hpp"
 #include "test_versions/claims.hpp"
 
-namespace clvet {
+namespace clvet::versions {
 namespace {
 
 void write_version_probe(KernelSource& out) {
@@ -71,9 +72,9 @@ void compare_macro(Fixture& fx, const Macro& macro) {
   const Claim is_defined(static_cast<int>(host.contents().lane(0)), "*(cl_int*)" + host.address.text);
   const Claim is_listed =
       macro.name.starts_with("cl_") ? lists_extension(fx, macro.name) : lists_feature(fx, macro.name);
-  fx.expect_value(concat("whether ", macro.name, " is defined"), is_defined, is_listed);
+  fx.expect_value(formatted("whether {} is defined", macro.name), is_defined, is_listed);
   if (macro.answer != nullptr)
-    fx.expect_value(concat("whether the device's own query claims ", macro.name), macro.answer(fx), is_listed);
+    fx.expect_value(formatted("whether the device's own query claims {}", macro.name), macro.answer(fx), is_listed);
 }
 
 #define ANSWER(expression) [](const Fixture& fx) { return expression; }
@@ -127,7 +128,7 @@ void check_dependencies(Fixture& fx) {
                                       {"device_enqueue", "program_scope_global_variables"},
                                       {"read_write_images", "images"},
                                       {"3d_image_writes", "images"}}) {
-    expect_implies(fx, concat("support for ", base, ", which ", feature, " needs,"),
+    expect_implies(fx, formatted("support for {}, which {} needs,", base, feature),
                    lists_feature(fx, "__opencl_c_" + feature), lists_feature(fx, "__opencl_c_" + base));
   }
   if (!fx.device().embedded_profile || fx.device_info<cl_uint>(NAMED(CL_DEVICE_ADDRESS_BITS)).value == 64) {
@@ -149,7 +150,8 @@ void check_atomics(Fixture& fx) {
         const Claim premise = i == 0                  ? Claim(1)
                               : i + 1 < ladder.size() ? has_bits(fx, query, ladder[i + 1])
                                                       : Claim(0);
-        expect_implies(fx, concat(ladder[i].text, " in ", query.text), premise, has_bits(fx, query, ladder[i]));
+        expect_implies(fx, formatted("{} in {}", ladder[i].text, query.text), premise,
+                       has_bits(fx, query, ladder[i]));
       }
     }
   }
@@ -177,4 +179,4 @@ const Test implied{{.name = "caps_implied",
                    run_check};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::versions

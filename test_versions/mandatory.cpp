@@ -1,8 +1,9 @@
 // What each version makes mandatory, as far as the host can ask.
 
+#include "harness/data/format.hpp"
 #include "test_versions/claims.hpp"
 
-namespace clvet {
+namespace clvet::versions {
 namespace {
 
 void check_strings(Fixture& fx) {
@@ -10,9 +11,9 @@ void check_strings(Fixture& fx) {
   const std::string start = concat("OpenCL ", device.version, ' ');
   const std::string text = fx.calls().query_text(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_VERSION));
   fx.expect(text.starts_with(start),
-            concat("CL_DEVICE_VERSION is \"", text, "\", expected it to start with \"", start, '"'));
+            formatted("CL_DEVICE_VERSION is \"{}\", expected it to start with \"{}\"", text, start));
   fx.expect(device.version <= platform_version(fx),
-            concat("the device has version ", device.version, ", but its platform ", platform_version(fx)));
+            formatted("the device has version {}, but its platform {}", device.version, platform_version(fx)));
   if (!device.has(Feature::opencl_3_0)) return;
   fx.expect_value(
       "CL_DEVICE_NUMERIC_VERSION without its patch level",
@@ -105,8 +106,8 @@ void check_2_0(Fixture& fx) {
 
 void expect_spir_v(Fixture& fx, int last_minor) {
   for (int minor = 0; minor <= last_minor; ++minor) {
-    expect_claim(fx, concat("support for SPIR-V 1.", minor),
-                 mentions(fx, NAMED(CL_DEVICE_IL_VERSION), concat("SPIR-V_1.", minor)));
+    expect_claim(fx, formatted("support for SPIR-V 1.{}", minor),
+                 mentions(fx, NAMED(CL_DEVICE_IL_VERSION), formatted("SPIR-V_1.{}", minor)));
   }
 }
 
@@ -133,9 +134,9 @@ void check_3_0(Fixture& fx) {
   const std::string text =
       fx.calls().query_text(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_OPENCL_C_VERSION));
   const std::optional<Version> named = Version::parse(text, "OpenCL C ");
-  fx.expect(named.has_value(), concat("CL_DEVICE_OPENCL_C_VERSION is \"", text, "\", which names no version"));
+  fx.expect(named.has_value(), formatted("CL_DEVICE_OPENCL_C_VERSION is \"{}\", which names no version", text));
   for (const Version version : {{1, 0}, {1, 1}, {1, 2}, {3, 0}, *named})
-    expect_claim(fx, concat("support for OpenCL C ", version), lists_language(fx, version));
+    expect_claim(fx, formatted("support for OpenCL C {}", version), lists_language(fx, version));
 }
 
 void require_3_1(Fixture& fx) {
@@ -208,4 +209,4 @@ const Test empty_local{
     }};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::versions

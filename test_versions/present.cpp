@@ -4,7 +4,7 @@
 
 #include "test_versions/claims.hpp"
 
-namespace clvet {
+namespace clvet::versions {
 namespace {
 
 /// `$job(in, out, tile)` runs as one work-group.
@@ -232,4 +232,4 @@ const Test enqueue{
     once(), write<enqueue_source>, enqueue_on_device};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::versions

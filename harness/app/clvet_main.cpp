@@ -1,3 +1,3 @@
 #include "harness/app/entry.hpp"
 
-int main(int argc, char** argv) { return clvet::program_main(argc, argv, true); }
+int main(int argc, char** argv) { return clvet::internal::program_main(argc, argv, true); }

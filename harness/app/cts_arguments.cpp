@@ -4,9 +4,10 @@
 #include <set>
 
 #include "harness/app/numbers.hpp"
+#include "harness/data/format.hpp"
 #include "harness/os/system.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 constexpr size_t highest_index = 1000;
@@ -23,7 +24,7 @@ std::optional<std::string> device_type_named(const std::string& typed) {
 CtsDevice device_in_environment() {
   CtsDevice device;
   if (const auto type = os::environment("CL_DEVICE_TYPE"); type && !(device.type = device_type_named(*type)))
-    throw UsageError(concat("CL_DEVICE_TYPE is '", *type, "', not all, default, cpu, gpu, accelerator or custom"));
+    throw UsageError(formatted("CL_DEVICE_TYPE is '{}', not all, default, cpu, gpu, accelerator or custom", *type));
   for (const auto& [name, index] :
        {std::pair{"CL_PLATFORM_INDEX", &device.platform}, {"CL_DEVICE_INDEX", &device.index}}) {
     if (const auto text = os::environment(name)) *index = parse_number<size_t>(name, *text, 0, highest_index);
@@ -81,7 +82,7 @@ void apply_cts_conventions(RunOptions& options, const CtsOptions& cts,
       jobs = std::clamp<size_t>(parse_number<size_t>(option, value, 0, 100'000), 1, most_jobs);
     } else if (lower_case(trimmed(value)) != "online") {
       throw UsageError(
-          concat("--compilation-mode ", value, " is not supported: clvet builds its kernels from source"));
+          formatted("--compilation-mode {} is not supported: clvet builds its kernels from source", value));
     }
   }
   if (!is_given("--jobs")) options.settings.jobs = jobs;
@@ -89,4 +90,4 @@ void apply_cts_conventions(RunOptions& options, const CtsOptions& cts,
                          .arguments = golden_key(cts)};
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

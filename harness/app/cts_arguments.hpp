@@ -6,7 +6,7 @@
 
 #include "harness/app/options.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// The options of a Khronos CTS binary, as they were typed.
 struct CtsOptions {
@@ -20,4 +20,4 @@ struct CtsOptions {
 void apply_cts_conventions(RunOptions& options, const CtsOptions& cts,
                            const std::function<bool(const char*)>& is_given);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,17 +4,19 @@
 #include <iostream>
 #include <set>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/console.hpp"
 #include "harness/report/report_files.hpp"
-#include "harness/run/flight_log.hpp"
+#include "harness/repro/reproducer.hpp"
+#include "harness/run/in_flight.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/run/worker.hpp"
 #include "harness/suite/rules.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 std::vector<CoveredRule> covered_rules() {
@@ -56,10 +58,10 @@ RunHeader header_of(const RunOptions& options, const FoundDevice& device, const 
 
 void require_same_run(const RunHeader& earlier, const RunHeader& now, const std::filesystem::path& folder) {
   std::string difference = difference_between(earlier, now);
-  if (difference.empty() && earlier.shard != now.shard) difference = concat("shard ", earlier.shard);
+  if (difference.empty() && earlier.shard != now.shard) difference = formatted("shard {}", earlier.shard);
   if (difference.empty() && earlier.cases != now.cases) difference = counted(earlier.cases, "case");
   if (!difference.empty())
-    throw UsageError(concat("cannot resume ", folder.string(), ": that run had ", difference));
+    throw UsageError(formatted("cannot resume {}: that run had {}", folder.string(), difference));
 }
 
 /// The first failure after the last pass may be what lost the device. Those after it never had a chance.
@@ -89,7 +91,7 @@ DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, G
   report_.header.unloaded = unloaded;
   if (resumed == nullptr) return;
   require_same_run(resumed->header, report_.header, options_.output);
-  if (!resumed->is_complete && FlightLog::tells_of_loss(options_.output))
+  if (!resumed->is_complete && InFlightCases::records_lost_device(options_.output))
     results_->keep_resumed(count_before_loss(resumed->results));
 }
 
@@ -99,7 +101,7 @@ void DeviceRun::begin() {
   if (options_.earlier == Earlier::overwrite) std::filesystem::remove_all(options_.settings.reproducers);
   remove_reports(options_.output);
   // Were this run to die before the device's turn, an older run's log would be taken for its own.
-  if (!results_->resumed()) FlightLog(options_.output, false).remove();
+  if (!results_->resumed()) InFlightCases(options_.output, false).remove();
   results_->begin(report_.header);
 }
 
@@ -126,7 +128,7 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
   Cases witnesses;
   std::set<std::string> finished = resumes ? take_over(console, witnesses) : std::set<std::string>{};
   if (resumes && results_->resumed()->is_complete) return {};
-  std::optional<FlightLog> log;
+  std::optional<InFlightCases> log;
   if (results_) log.emplace(options_.output, resumes);
 
   Cases open = plan_.cases;
@@ -151,7 +153,12 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
 
   bool is_alone = true;
   const RunObserver observer{
-      .is_news = [&](const Result& result) { return !is_tolerated(gate_.judged(result).verdict); },
+      .is_unknown = [&](const Result& result) { return !is_tolerated(gate_.judged(result).verdict); },
+      .recorded =
+          [&](const Result& result, const Recording& recording) {
+            write_reproducer(result.reproducer, result, recording, device_.identity,
+                             options_.settings.timeout.count());
+          },
       .starting =
           [&](const Cases& batch) {
             if (!log) return;
@@ -166,7 +173,7 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
   if (!stop)
     stop = supervise({rest, endless_tests(), first_fresh_number(finished), witnesses}, device_, options_.settings,
                      observer);
-  if (log) stop && stop->is_device_lost ? log->note_loss() : log->remove();
+  if (log) stop && stop->is_device_lost ? log->record_lost_device() : log->remove();
   return stop;
 }
 
@@ -207,7 +214,7 @@ void DeviceRun::execute() {
   if (stop) {
     const size_t left = plan_.cases.size() - std::min(plan_.cases.size(), report_.cases.size());
     report_.problems.push_back(
-        concat(stop->reason, '.', left == 0 ? "" : concat(' ', counted(left, "case"), " did not run.")));
+        concat(stop->reason, '.', left == 0 ? "" : formatted(" {} did not run.", counted(left, "case"))));
   }
 
   const auto can_run = [&](const Case* each) {
@@ -227,4 +234,4 @@ void DeviceRun::execute() {
   console.finish();
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

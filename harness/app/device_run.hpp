@@ -4,11 +4,12 @@
 #include <optional>
 #include <set>
 
-#include "harness/app/gate.hpp"
-#include "harness/report/results_file.hpp"
+#include "harness/app/options.hpp"
+#include "harness/gate/gate.hpp"
+#include "harness/result/results_file.hpp"
 #include "harness/run/supervisor.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// What a run is to do on every device.
 struct Plan {
@@ -52,4 +53,4 @@ class DeviceRun {
   RunReport report_;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/story.hpp"
+#include "harness/result/describe.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 DeviceChoice everything_in(const std::vector<ProbedDriver>& drivers) {
@@ -16,14 +17,14 @@ DeviceChoice everything_in(const std::vector<ProbedDriver>& drivers) {
   for (const ProbedDriver& probed : drivers) {
     all.devices.insert(all.devices.end(), probed.devices.begin(), probed.devices.end());
     if (!probed.problem.empty())
-      all.problems.push_back(concat(probed.driver.file, " failed to load: ", probed.problem));
+      all.problems.push_back(formatted("{} failed to load: {}", probed.driver.file, probed.problem));
   }
   if (!all.devices.empty()) return all;
   if (drivers.empty()) throw UsageError("no OpenCL driver was found. Install one, or name one with --icd FILE.");
   std::string message = "no OpenCL device was found.";
   for (const ProbedDriver& probed : drivers) {
-    message += concat("\n  ", probed.driver.file,
-                      probed.problem.empty() ? " lists none" : " failed to load: ", probed.problem);
+    message += formatted("\n  {}{}{}", probed.driver.file,
+                         probed.problem.empty() ? " lists none" : " failed to load: ", probed.problem);
   }
   throw UsageError(message);
 }
@@ -40,13 +41,12 @@ FoundDevice the_one_named(const DeviceChoice& all, const std::string& text) {
   std::string listing;
   for (size_t i = 0; i < all.devices.size(); ++i) {
     if (answers_to(all.devices[i], i, text)) matches.push_back(i);
-    listing += concat("\n  ", i, ": ", describe(all.devices[i].identity));
+    listing += formatted("\n  {}: {}", i, describe(all.devices[i].identity));
   }
   if (matches.size() == 1) return all.devices[matches[0]];
   for (const std::string& problem : all.problems) listing += "\n  " + problem;
-  throw UsageError(concat("--device '", text, "' matches ",
-                          matches.empty() ? "no device" : "devices " + join(matches, ", "),
-                          ". The devices are:", listing));
+  throw UsageError(formatted("--device '{}' matches {}. The devices are:{}", text,
+                             matches.empty() ? "no device" : "devices " + join(matches, ", "), listing));
 }
 
 using Platforms = std::vector<std::vector<DeviceIdentity>>;
@@ -58,8 +58,8 @@ Platforms platforms_in_order(const std::vector<ProbedDriver>& drivers, bool are_
   if (are_named || platforms.size() == 1) return platforms;
   const ProbedDriver loader = probe_loader(timeout);
   if (!loader.problem.empty())
-    throw UsageError(concat("the drivers do not load together, so their platforms have no order: ", loader.problem,
-                            ". Use --device."));
+    throw UsageError(formatted(
+        "the drivers do not load together, so their platforms have no order: {}. Use --device.", loader.problem));
   return loader.platforms;
 }
 
@@ -69,7 +69,7 @@ FoundDevice the_one_for_cts(const DeviceChoice& all, const Platforms& platforms,
   for (size_t platform = 0; platform < platforms.size(); ++platform) {
     size_t index = 0;
     for (const DeviceIdentity& identity : platforms[platform]) {
-      listing += concat("\n  pid", platform, ' ', identity.type, ": ", describe(identity));
+      listing += formatted("\n  pid{} {}: {}", platform, identity.type, describe(identity));
       if (wanted.platform.value_or(platform) != platform || (type != "all" && type != identity.type)) continue;
       if (index++ != wanted.index.value_or(0)) continue;
       // Twins are told apart by their order.
@@ -79,9 +79,9 @@ FoundDevice the_one_for_cts(const DeviceChoice& all, const Platforms& platforms,
       }
     }
   }
-  throw UsageError(concat("there is no device id", wanted.index.value_or(0), " of type ", type,
-                          wanted.platform ? concat(" on platform pid", *wanted.platform) : "",
-                          ". The devices are:", listing));
+  throw UsageError(formatted("there is no device id{} of type {}{}. The devices are:{}", wanted.index.value_or(0),
+                             type, wanted.platform ? formatted(" on platform pid{}", *wanted.platform) : "",
+                             listing));
 }
 
 }  // namespace
@@ -120,4 +120,4 @@ int execute(const DevicesOptions& options) {
   return 0;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

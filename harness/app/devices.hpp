@@ -5,7 +5,7 @@
 #include "harness/app/options.hpp"
 #include "harness/run/drivers.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 struct DeviceChoice {
   std::vector<FoundDevice> devices;
@@ -19,4 +19,4 @@ DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout);
 /// `clvet devices`.
 int execute(const DevicesOptions& options);
 
-}  // namespace clvet
+}  // namespace clvet::internal

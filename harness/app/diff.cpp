@@ -4,14 +4,15 @@
 #include <iostream>
 #include <map>
 
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
-#include "harness/report/merge.hpp"
-#include "harness/report/name_list.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/story.hpp"
+#include "harness/gate/name_list.hpp"
+#include "harness/result/describe.hpp"
+#include "harness/result/merge.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 struct Changes {
@@ -44,7 +45,7 @@ class Comparison {
     const bool is_good = changes.regressions.empty() && before.gaps.empty() && after.gaps.empty();
     std::cout << (is_good ? "OK: " : "NOT OK: ") << counted(changes.regressions.size(), "regression") << " and "
               << counted(changes.improvements.size(), "improvement") << " in " << counted(changes.in_both, "case")
-              << (changes.in_one == 0 ? "" : concat("; ", changes.in_one, " more were in one run only")) << '\n';
+              << (changes.in_one == 0 ? "" : formatted("; {} more were in one run only", changes.in_one)) << '\n';
     return is_good;
   }
 
@@ -63,7 +64,7 @@ class Comparison {
       if (is != nullptr) {
         add_change(changes, was, *is);
       } else if (has_same_ground && was->status != Status::skip) {
-        changes.regressions.push_back(concat(name, ": ", status_name(was->status), " -> gone"));
+        changes.regressions.push_back(formatted("{}: {} -> gone", name, status_name(was->status)));
       }
     }
     return changes;
@@ -72,15 +73,15 @@ class Comparison {
   void add_change(Changes& changes, const Result* was, const Result& is) const {
     const Expectation expected{is.name,
                                was == nullptr || was->status == Status::error ? Status::skip : was->status};
-    const Verdict verdict = is_listed_skip(is) ? Verdict::fine : judge(is.status, &expected, policy_);
-    if (!is_unexpected(verdict) && (was == nullptr || was->status == is.status)) return;
-    const bool is_flake = is.status != Status::skip && is.status != Status::error && flakes_.contains(is.name);
-    (is_flake || !is_unexpected(verdict) ? changes.others
-     : verdict == Verdict::fixed         ? changes.improvements
-                                         : changes.regressions)
-        .push_back(concat(is.name, ": ", was == nullptr ? "new" : status_name(was->status), " -> ",
-                          status_name(is.status), is.message.empty() ? "" : ": ",
-                          printable_line(abridged(is.message, 200))));
+    const Verdict verdict = judge(is, &expected, policy_, flakes_);
+    if (verdict != Verdict::flaky && !is_unexpected(verdict) && (was == nullptr || was->status == is.status))
+      return;
+    (!is_unexpected(verdict)     ? changes.others
+     : verdict == Verdict::fixed ? changes.improvements
+                                 : changes.regressions)
+        .push_back(formatted("{}: {} -> {}{}{}", is.name, was == nullptr ? "new" : status_name(was->status),
+                             status_name(is.status), is.message.empty() ? "" : ": ",
+                             printable_line(abridged(is.message, 200))));
   }
 
   GatePolicy policy_;
@@ -93,7 +94,7 @@ std::vector<MergedRun> devices_in(const std::string& path) {
     RunHeader& header = runs.emplace_back(read_results(place)).header;
     // A shard that is named itself is compared as it is, so the absence of the others is no gap.
     if (place == path && header.shard.count > 1)
-      header.selection.excluded.push_back(concat("all but shard ", std::exchange(header.shard, {})));
+      header.selection.excluded.push_back(formatted("all but shard {}", std::exchange(header.shard, {})));
   }
   return merge_by_device(std::move(runs));
 }
@@ -126,4 +127,4 @@ int execute(const DiffOptions& options) {
   return is_good ? 0 : 1;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,9 +2,9 @@
 
 #include "harness/app/options.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// `clvet diff`.
 int execute(const DiffOptions& options);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -7,10 +7,10 @@
 #include "harness/app/report.hpp"
 #include "harness/app/rules.hpp"
 #include "harness/app/run.hpp"
-#include "harness/report/printable.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/run/executor.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 int execute(NothingToDo /*answered*/) { return 0; }
@@ -30,4 +30,4 @@ int program_main(int argc, const char* const* argv, bool has_subcommands) {
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -3,10 +3,11 @@
 #include <charconv>
 #include <string>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 inline constexpr size_t most_jobs = 128;
 inline constexpr size_t most_elements = size_t{1} << 22;
@@ -18,8 +19,8 @@ Number parse_number(std::string_view option, const std::string& typed, Number le
   Number value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return value;
-  throw UsageError(concat(option, " takes a ", std::is_integral_v<Number> ? "whole " : "", "number from ", least,
-                          " to ", most, ", not '", typed, "'"));
+  throw UsageError(formatted("{} takes a {}number from {} to {}, not '{}'", option,
+                             std::is_integral_v<Number> ? "whole " : "", least, most, typed));
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -5,12 +5,13 @@
 
 #include "harness/app/cts_arguments.hpp"
 #include "harness/app/numbers.hpp"
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
-#include "harness/report/printable.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 const std::vector<std::string> tier_names{"quick", "default", "deep"};
@@ -55,20 +56,22 @@ void add_icds(CLI::App& app, std::vector<std::string>& icds) {
 
 Tier parse_tier(const std::string& text) {
   const auto found = std::find(tier_names.begin(), tier_names.end(), lower_case(trimmed(text)));
-  if (found == tier_names.end()) throw UsageError(concat("--tier takes quick, default or deep, not '", text, "'"));
+  if (found == tier_names.end()) throw UsageError(formatted("--tier takes quick, default or deep, not '{}'", text));
   return static_cast<Tier>(found - tier_names.begin());
 }
 
 Feature parse_feature(const std::string& text) {
   if (const std::optional<Feature> feature = feature_named(lower_case(trimmed(text)))) return *feature;
   std::vector<std::string_view> names;
-  for (const FeatureInfo& info : feature_table()) names.push_back(info.name);
-  throw UsageError(concat("--require does not know '", text, "'. The features are ", join(names, ", "), '.'));
+  for (const FeatureInfo& info : listed_features()) names.push_back(info.name);
+  throw UsageError(formatted(
+      "--require does not know '{}'. The features are {}, and any extension or OpenCL C feature by its name.", text,
+      join(names, ", ")));
 }
 
 Shard parse_shard(const std::string& text) {
   const std::vector<std::string> parts = split(text, '/');
-  if (parts.size() != 2) throw UsageError(concat("--shard takes I/N, such as 1/4, not '", text, "'"));
+  if (parts.size() != 2) throw UsageError(formatted("--shard takes I/N, such as 1/4, not '{}'", text));
   const size_t count = parse_number<size_t>("N of --shard I/N", parts[1], 1, Shard::most);
   return {parse_number<size_t>("I of --shard I/N", parts[0], 1, count), count};
 }
@@ -139,7 +142,7 @@ void add_verdict_options(CLI::App& app, RunOptions& options) {
          [&](const std::vector<std::string>& names) {
            for (const std::string& name : names) options.required.insert(parse_feature(name));
          },
-         "Fail if the device lacks this feature, such as pipes (repeatable)")
+         "Fail if the device lacks this feature, such as pipes or cl_khr_fp64 (repeatable)")
       ->type_name("FEATURE")
       ->allow_extra_args(false);
   add_gate_options(app, options.gate);
@@ -242,11 +245,11 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
     app.exit(request);
     return NothingToDo{};
   } catch (const CLI::ParseError& error) {
-    throw UsageError(concat(error.what(), ". See --help."));
+    throw UsageError(formatted("{}. See --help.", error.what()));
   }
   if (std::holds_alternative<NothingToDo>(command))
     throw UsageError("name a command, such as run or devices. See --help.");
   return command;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,12 +6,13 @@
 #include <variant>
 #include <vector>
 
+#include "harness/gate/gate.hpp"
 #include "harness/report/cts_results.hpp"
-#include "harness/report/results_file.hpp"
+#include "harness/result/results_file.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/selection.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// A device as a Khronos CTS binary is told it.
 struct CtsDevice {
@@ -28,13 +29,6 @@ struct DeviceOptions {
   std::string device;
   bool all_devices = false;
   CtsDevice cts;
-};
-
-struct GateOptions {
-  GatePolicy policy;
-  std::filesystem::path baseline;
-  std::filesystem::path write_baseline;
-  std::filesystem::path flakes;
 };
 
 struct RunOptions {
@@ -85,4 +79,4 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
 
 std::string tier_name(Tier tier);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,15 +4,17 @@
 #include <iostream>
 #include <list>
 
-#include "harness/app/gate.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/gate/gate.hpp"
 #include "harness/report/console.hpp"
-#include "harness/report/merge.hpp"
 #include "harness/report/report_files.hpp"
-#include "harness/report/story.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/result/describe.hpp"
+#include "harness/result/merge.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 namespace fs = std::filesystem;
@@ -38,7 +40,7 @@ bool is_in_place(const ReportOptions& options) {
   });
   if (is_an_input && options.inputs.size() > 1)
     throw UsageError(
-        concat("--output ", options.output.string(), " is one of the runs to merge. Choose another folder."));
+        formatted("--output {} is one of the runs to merge. Choose another folder.", options.output.string()));
   return is_an_input;
 }
 
@@ -112,4 +114,4 @@ int execute(const ReportOptions& options) {
   return overview.passed() ? 0 : 1;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,9 +2,9 @@
 
 #include "harness/app/options.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// `clvet report`.
 int execute(const ReportOptions& options);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,10 +2,11 @@
 
 #include <iostream>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/suite/rules.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 int execute(const RulesOptions& /*options*/) {
   size_t tested = 0;
@@ -14,10 +15,11 @@ int execute(const RulesOptions& /*options*/) {
     tested += tests.empty() ? 0 : 1;
     std::cout << rule.id << " (" << strength_name(rule.strength) << ")\n  " << rule.statement
               << "\n  where: " << rule.section << "\n  "
-              << (tests.empty() ? concat("not tested: ", rule.untestable) : "tests: " + join(tests, " ")) << "\n\n";
+              << (tests.empty() ? formatted("not tested: {}", rule.untestable) : "tests: " + join(tests, " "))
+              << "\n\n";
   }
   std::cout << tested << " of " << counted(all_rules().size(), "rule") << " have tests.\n";
   return 0;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

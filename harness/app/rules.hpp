@@ -2,9 +2,9 @@
 
 #include "harness/app/options.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// `clvet rules`.
 int execute(const RulesOptions& options);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,13 +6,14 @@
 
 #include "harness/app/device_run.hpp"
 #include "harness/app/devices.hpp"
+#include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/report_files.hpp"
-#include "harness/report/story.hpp"
-#include "harness/report/text_file.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/result/describe.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 Plan plan_for(const RunOptions& options) {
@@ -90,4 +91,4 @@ int execute(const RunOptions& options) {
   return overview.passed() ? 0 : 1;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

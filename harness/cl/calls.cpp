@@ -6,6 +6,8 @@
 #include <new>
 #include <thread>
 
+#include "harness/cl/entry_points.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/host_array.hpp"
 #include "harness/data/text.hpp"
 
@@ -25,9 +27,10 @@ void Calls::FreeAligned::operator()(uint8_t* memory) const { operator delete(mem
 
 void Calls::announce(std::string_view call, Version since, const std::string& before,
                      std::initializer_list<const std::string*> args, const std::string& after) {
-  if (version_ < since) throw Unsupported(concat("needs OpenCL ", since, " for ", call));
+  const bool is_alias = internal::is_called_by_alias(call);
+  if (version_ < since && !is_alias) throw Unsupported(formatted("needs OpenCL {} for {}", since, call));
   std::string statement = before;
-  statement.append(call).append("(");
+  statement.append(is_alias ? formatted("KHR_ALIAS({})", call) : std::string(call)).append("(");
   std::string_view separator;
   for (const std::string* arg : args) {
     statement.append(separator).append(*arg);
@@ -51,7 +54,7 @@ Traced<const char*> Calls::string(const std::string& text) {
 Traced<uint8_t*> Calls::host_memory(const Traced<size_t>& size, std::span<const uint8_t> contents) {
   Traced<uint8_t*> memory(allocate(size.value), journal_.new_name("host"));
   std::copy(contents.begin(), contents.end(), memory.value);
-  journal_.write(concat("char* ", memory.text, " = ", journal_.block(size.text, contents), ';'));
+  journal_.write(formatted("char* {} = {};", memory.text, journal_.block(size.text, contents)));
   return memory;
 }
 
@@ -81,8 +84,8 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
     for (const Queue& queue : queues) call(api::clFlush, queue);
     return;
   }
-  journal_.write(concat("flush_behind(", gates.size(), ", ", array("cl_event", gates).text, ", ", queues.size(),
-                        ", ", array("cl_command_queue", queues).text, ");"));
+  journal_.write(formatted("flush_behind({}, {}, {}, {});", gates.size(), array("cl_event", gates).text,
+                           queues.size(), array("cl_command_queue", queues).text));
   std::promise<void> flushed;
   std::future<bool> forced_open = std::async(std::launch::async, [&gates, done = flushed.get_future()] {
     if (done.wait_for(flush_patience) == std::future_status::ready) return false;
@@ -98,7 +101,7 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
   for (const Event& gate : gates) {
     if (are_held) std::this_thread::sleep_for(moment_to_run_early);
     if (are_held && while_held && &gate == gates.data()) while_held();
-    journal_.write(concat("open_gate(", gate.text, ");"));
+    journal_.write(formatted("open_gate({});", gate.text));
     owner_of(gate.value).is_unset_user_event = false;
     if (are_held)
       check(api::clSetUserEventStatus.name, api::clSetUserEventStatus.function(gate.value, CL_COMPLETE));
@@ -106,7 +109,7 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
 }
 
 void Calls::set_soon(const Event& gate, const Traced<cl_int>& status) {
-  journal_.write(concat("set_soon(", gate.text, ", ", status.text, ");"));
+  journal_.write(formatted("set_soon({}, {});", gate.text, status.text));
   owner_of(gate.value).is_unset_user_event = false;
   const auto completed = std::async(std::launch::async, [event = gate.value, value = status.value] {
                            // A completion that comes early only forces less. A failure that does is another test.
@@ -119,12 +122,13 @@ void Calls::set_soon(const Event& gate, const Traced<cl_int>& status) {
 Queue Calls::create_queue(const Context& context, const DeviceId& device,
                           const Traced<cl_command_queue_properties>& properties) {
   Queue queue;
-  if (version_ < api::clCreateCommandQueueWithProperties.since) {
+  const auto& with_properties = api::clCreateCommandQueueWithProperties;
+  if (version_ < with_properties.since || !internal::is_callable(with_properties.name)) {
     queue = create(api::clCreateCommandQueue, context, device, properties);
   } else {
     std::vector<Traced<cl_queue_properties>> list;
     if (properties.value != 0) list = {NAMED(CL_QUEUE_PROPERTIES), properties, 0};
-    queue = create(api::clCreateCommandQueueWithProperties, context, device, array("cl_queue_properties", list));
+    queue = create(with_properties, context, device, array("cl_queue_properties", list));
   }
   objects_.back().is_host_queue = true;
   return queue;
@@ -133,7 +137,7 @@ Queue Calls::create_queue(const Context& context, const DeviceId& device,
 void Calls::release_object(Object& object) {
   if (object.action) std::exchange(object.action, nullptr)();
   if (object.handle.get() == nullptr) return;
-  journal_.write(concat("CHECK(", object.handle.release_call(), '(', object.name, "));"));
+  journal_.write(formatted("CHECK({}({}));", object.handle.release_call(), object.name));
   check(object.handle.release_call(), object.handle.release());
 }
 
@@ -188,7 +192,7 @@ void Calls::abandon_since(Mark mark) noexcept {
     try {
       step();
     } catch (const std::exception& error) {
-      journal_.write(concat("// ", error.what()));
+      journal_.write(formatted("// {}", error.what()));
     }
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/cl/calls.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -48,7 +49,7 @@ class Questions {
     try {
       return ask();
     } catch (const CallError& error) {
-      throw CallError(concat("clGetDeviceInfo(", query.text, ')'), error.code());
+      throw CallError(formatted("clGetDeviceInfo({})", query.text), error.code());
     }
   }
 
@@ -127,7 +128,7 @@ Device Device::query(cl_device_id id) {
   device.type = ask.value<cl_device_type>(NAMED(CL_DEVICE_TYPE));
   const std::optional<Version> parsed = Version::parse(device.version_text);
   if (!parsed)
-    throw std::runtime_error(concat("CL_DEVICE_VERSION is \"", device.version_text, "\", which names no version"));
+    throw std::runtime_error(formatted("CL_DEVICE_VERSION is \"{}\", which names no version", device.version_text));
   device.version = *parsed;
   device.embedded_profile = ask.text(NAMED(CL_DEVICE_PROFILE)) == "EMBEDDED_PROFILE";
   device.little_endian = ask.value<cl_bool>(NAMED(CL_DEVICE_ENDIAN_LITTLE)) != CL_FALSE;
@@ -153,12 +154,29 @@ Device Device::query(cl_device_id id) {
     device.max_pipe_args = ask.number(CL_DEVICE_MAX_PIPE_ARGS);
     device.max_pipe_packet_bytes = ask.number(CL_DEVICE_PIPE_MAX_PACKET_SIZE);
   }
+  for (const FeatureInfo& info : listed_features()) {
+    if (info.is_claimed_by != nullptr && info.is_claimed_by(device)) device.features.insert(info.feature);
+  }
   return device;
+}
+
+bool Device::has(Feature feature) const {
+  return features.contains(feature) || extension_names().contains(std::string(feature_info(feature).name));
+}
+
+bool Device::claims(cl_device_info query, cl_bitfield bits) const { return Questions(id).claims(query, bits); }
+
+std::set<std::string> Device::extension_names() const {
+  std::set<std::string> names = extensions;
+  names.insert(language_features.begin(), language_features.end());
+  if (version.major == 2) names.insert({"__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_order_seq_cst"});
+  if (extensions.contains("cl_khr_3d_image_writes")) names.insert("__opencl_c_3d_image_writes");
+  return names;
 }
 
 std::string Device::language_option() const {
   if (version.major >= 2) return version.major == 2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
-  return version.minor == 0 ? "" : concat("-cl-std=CL", version);
+  return version.minor == 0 ? "" : formatted("-cl-std=CL{}", version);
 }
 
 std::vector<std::vector<cl_device_id>> list_devices() {

@@ -13,7 +13,11 @@ namespace clvet {
 struct Device {
   static Device query(cl_device_id id);
 
-  bool has(Feature feature) const { return features.contains(feature); }
+  bool has(Feature feature) const;
+  /// Whether a numeric query has any of these bits. A refused query has none.
+  bool claims(cl_device_info query, cl_bitfield bits = ~cl_bitfield{0}) const;
+  /// Its extensions and OpenCL C features, with those that every OpenCL 2.x device has.
+  std::set<std::string> extension_names() const;
   /// The `-cl-std` option for the newest OpenCL C that this version guarantees.
   std::string language_option() const;
 

@@ -1,13 +1,13 @@
 #include "harness/cl/errors.hpp"
 
 #include "harness/cl/traced.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
 
 std::string error_name(cl_int code) {
-  static const std::vector<Traced<cl_int>> codes{NAMED(CL_NAME_VERSION_MAX_NAME_SIZE),
-                                                 NAMED(CL_SUCCESS),
+  static const std::vector<Traced<cl_int>> codes{NAMED(CL_SUCCESS),
                                                  NAMED(CL_DEVICE_NOT_FOUND),
                                                  NAMED(CL_DEVICE_NOT_AVAILABLE),
                                                  NAMED(CL_COMPILER_NOT_AVAILABLE),
@@ -77,7 +77,7 @@ std::string error_name(cl_int code) {
 }
 
 CallError::CallError(std::string_view call, cl_int code)
-    : std::runtime_error(concat(call, " returned ", error_name(code))), code_(code) {}
+    : std::runtime_error(formatted("{} returned {}", call, error_name(code))), call_(call), code_(code) {}
 
 void check(std::string_view call, cl_int code) {
   if (code != CL_SUCCESS) throw CallError(call, code);

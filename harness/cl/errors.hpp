@@ -16,8 +16,10 @@ class CallError : public std::runtime_error {
  public:
   CallError(std::string_view call, cl_int code);
   cl_int code() const { return code_; }
+  const std::string& call() const { return call_; }
 
  private:
+  std::string call_;
   cl_int code_;
 };
 

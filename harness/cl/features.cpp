@@ -1,8 +1,43 @@
 #include "harness/cl/features.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <string>
 
 namespace clvet {
+namespace {
+
+/// The features after the enumerators, in the order of their values.
+struct FurtherFeatures {
+  std::mutex mutex;
+  std::deque<FeatureInfo> infos;
+  std::set<std::string, std::less<>> names;
+};
+
+FurtherFeatures& further_features() {
+  static FurtherFeatures all;
+  return all;
+}
+
+Feature intern(FeatureInfo info) {
+  FurtherFeatures& further = further_features();
+  const std::scoped_lock lock(further.mutex);
+  for (const FeatureInfo& known : further.infos) {
+    if (known.name == info.name) return known.feature;
+  }
+  for (std::string_view* text : {&info.name, &info.description, &info.pragma})
+    *text = *further.names.emplace(*text).first;
+  info.feature = static_cast<Feature>(feature_table().size() + further.infos.size());
+  return further.infos.emplace_back(info).feature;
+}
+
+bool is_extension(std::string_view name) { return name.starts_with("cl_") || name.starts_with("cles_"); }
+bool is_language_feature(std::string_view name) { return name.starts_with("__opencl_c_"); }
+
+}  // namespace
 
 const std::vector<FeatureInfo>& feature_table() {
   static const std::vector<FeatureInfo> table{
@@ -39,17 +74,53 @@ const std::vector<FeatureInfo>& feature_table() {
   return table;
 }
 
+std::vector<FeatureInfo> listed_features() {
+  std::vector<FeatureInfo> listed = feature_table();
+  FurtherFeatures& further = further_features();
+  const std::scoped_lock lock(further.mutex);
+  std::copy_if(further.infos.begin(), further.infos.end(), std::back_inserter(listed),
+               [](const FeatureInfo& info) { return info.is_claimed_by != nullptr; });
+  return listed;
+}
+
 const FeatureInfo& feature_info(Feature feature) {
-  const auto& table = feature_table();
-  return *std::find_if(table.begin(), table.end(),
-                       [&](const FeatureInfo& info) { return info.feature == feature; });
+  const auto index = static_cast<size_t>(feature);
+  if (index < feature_table().size()) return feature_table()[index];
+  const std::scoped_lock lock(further_features().mutex);
+  return further_features().infos.at(index - feature_table().size());
 }
 
 std::optional<Feature> feature_named(std::string_view name) {
-  for (const FeatureInfo& info : feature_table()) {
+  for (const FeatureInfo& info : listed_features()) {
     if (info.name == name) return info.feature;
   }
-  return {};
+  return is_extension(name) || is_language_feature(name) ? std::optional(needs_extension(name)) : std::nullopt;
+}
+
+Feature needs_extension(std::string_view name) {
+  // A device has these if its version or any of its answers says so, even without the macro.
+  static const std::map<std::string_view, Feature> macros{
+      {"__opencl_c_atomic_scope_all_devices", Feature::all_devices_scope},
+      {"__opencl_c_atomic_scope_device", Feature::device_scope},
+      {"__opencl_c_device_enqueue", Feature::device_enqueue},
+      {"__opencl_c_fp64", Feature::fp64},
+      {"__opencl_c_generic_address_space", Feature::generic_address_space},
+      {"__opencl_c_images", Feature::images},
+      {"__opencl_c_int64", Feature::int64},
+      {"__opencl_c_pipes", Feature::pipes},
+      {"__opencl_c_program_scope_global_variables", Feature::program_scope_variables},
+      {"__opencl_c_read_write_images", Feature::read_write_images},
+      {"__opencl_c_subgroups", Feature::sub_groups},
+      {"__opencl_c_work_group_collective_functions", Feature::collectives}};
+  if (const auto macro = macros.find(name); macro != macros.end()) return macro->second;
+  if (!is_extension(name) && !is_language_feature(name))
+    throw std::logic_error(std::string(name) + " is neither an extension nor an OpenCL C feature");
+  return intern({.name = name, .description = name, .pragma = is_extension(name) ? name : ""});
+}
+
+Feature declare_feature(std::string_view name, std::string_view description,
+                        bool (*is_claimed_by)(const Device& device)) {
+  return intern({.name = name, .description = description, .is_claimed_by = is_claimed_by});
 }
 
 }  // namespace clvet

@@ -7,7 +7,10 @@
 
 namespace clvet {
 
-/// Something that a case may need and a device may lack.
+struct Device;
+
+/// Something that a case may need and a device may lack. needs_extension() and declare_feature() make further
+/// values.
 enum class Feature {
   compiler,
   opencl_1_1,
@@ -45,10 +48,23 @@ struct FeatureInfo {
   std::string_view description;
   /// The extension that a kernel enables before it uses the feature.
   std::string_view pragma{};
+  /// Whether a device has a feature that a suite declares. It may ask the device.
+  bool (*is_claimed_by)(const Device& device) = nullptr;
 };
 
+/// The enumerators above.
 const std::vector<FeatureInfo>& feature_table();
+/// Those and the features that suites have declared.
+std::vector<FeatureInfo> listed_features();
 const FeatureInfo& feature_info(Feature feature);
+/// A listed feature, or an extension or OpenCL C feature by its own name.
 std::optional<Feature> feature_named(std::string_view name);
+
+/// Any extension or OpenCL C feature: "cl_khr_int64_base_atomics", "__opencl_c_atomic_order_seq_cst". A case that
+/// needs an extension gets its pragma.
+Feature needs_extension(std::string_view name);
+/// A feature of a suite's own. `name` and `description` must be literals.
+Feature declare_feature(std::string_view name, std::string_view description,
+                        bool (*is_claimed_by)(const Device& device));
 
 }  // namespace clvet

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,14 @@ class Journal {
 
   void write(const std::string& statement) const { statements_(statement + '\n'); }
 
+  /// C functions that later statements call. A reproducer has each once, at file scope.
+  void define(const std::string& definitions) {
+    if (!definitions.empty() && defined_.insert(definitions).second)
+      write(std::string(definitions_start) + definitions + '\n' + std::string(definitions_end));
+  }
+  static constexpr std::string_view definitions_start = "// Definitions:\n";
+  static constexpr std::string_view definitions_end = "// End of definitions.";
+
   /// An expression for a block of `size` bytes that starts with `contents` and goes on with poison.
   std::string block(const std::string& size, std::span<const uint8_t> contents) const {
     if (contents.empty()) return "poison(" + size + ')';
@@ -36,6 +45,7 @@ class Journal {
   Sink statements_;
   Sink data_;
   std::map<std::string, int> names_used_;
+  std::set<std::string> defined_;
 };
 
 }  // namespace clvet

@@ -1,5 +1,6 @@
 #include "harness/cl/program.hpp"
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -11,7 +12,7 @@ ReturnCode attempt_build(Calls& calls, const Program& program, const std::string
 
 Program built(Calls& calls, const DeviceId& device, const BuildAttempt& attempt) {
   calls.journal().write(
-      concat("expect_built(", attempt.code.text, ", ", attempt.program.text, ", ", device.text, ");"));
+      formatted("expect_built({}, {}, {});", attempt.code.text, attempt.program.text, device.text));
   if (attempt.code.value == CL_SUCCESS) return attempt.program;
   throw BuildError(attempt.code.value, calls.query_text(api::clGetProgramBuildInfo, attempt.program, device,
                                                         NAMED(CL_PROGRAM_BUILD_LOG)));

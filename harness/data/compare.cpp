@@ -1,12 +1,11 @@
 #include "harness/data/compare.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <numeric>
 #include <string_view>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -15,14 +14,13 @@ namespace {
 constexpr size_t rows_shown = 8;
 
 std::string describe(const Scalar& scalar, uint64_t bits) {
-  std::string hex = fmt::format("0x{:0{}x}", bits, 2 * scalar.size);
+  std::string hex = formatted("0x{:0{}x}", bits, 2 * scalar.size);
   if (bits == (scalar.all_bits() / 0xff) * poison_byte) return hex + " (poison)";
-  if (scalar.name == "float") return fmt::format("{} ({})", hex, std::bit_cast<float>(static_cast<uint32_t>(bits)));
-  if (scalar.name == "double") return fmt::format("{} ({})", hex, std::bit_cast<double>(bits));
+  if (scalar.name == "float") return formatted("{} ({})", hex, std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  if (scalar.name == "double") return formatted("{} ({})", hex, std::bit_cast<double>(bits));
   if (scalar.kind == Scalar::Kind::floating) return hex;
   const bool negative = scalar.kind == Scalar::Kind::signed_integer && (bits & scalar.sign_bit()) != 0;
-  return negative ? fmt::format("{} (-{})", hex, (~bits & scalar.all_bits()) + 1)
-                  : fmt::format("{} ({})", hex, bits);
+  return negative ? formatted("{} (-{})", hex, (~bits & scalar.all_bits()) + 1) : formatted("{} ({})", hex, bits);
 }
 
 bool identical(const HostArray& expected, std::span<const uint8_t> actual) {
@@ -99,11 +97,11 @@ std::string list_runs(std::string_view heading, const HostArray& array, const st
   const std::vector<Lane>& lanes = array.type().lanes();
   std::string text;
   for (size_t row = 0; row < std::min(runs.size(), rows_shown / 2); ++row) {
-    text += fmt::format("{:<8}{:>8} ", heading, runs[row] * run);
+    text += formatted("{:<8}{:>8} ", heading, runs[row] * run);
     for (size_t i = 0; i < std::min(run * lanes.size(), values_shown); ++i) {
       const size_t lane = i % lanes.size();
-      text += fmt::format(" {:0{}x}", array.lane(runs[row] * run + i / lanes.size(), lane),
-                          2 * lanes[lane].scalar->size);
+      text +=
+          formatted(" {:0{}x}", array.lane(runs[row] * run + i / lanes.size(), lane), 2 * lanes[lane].scalar->size);
     }
     text += run * lanes.size() > values_shown ? " ...\n" : "\n";
   }
@@ -112,14 +110,20 @@ std::string list_runs(std::string_view heading, const HostArray& array, const st
 
 }  // namespace
 
+std::string byte_mask(Type type) {
+  std::string mask(type.size(), '.');
+  for (const Lane& lane : type.lanes()) mask.replace(lane.offset, lane.scalar->size, lane.scalar->size, 'x');
+  return mask;
+}
+
 std::optional<Difference> compare_in_order(const HostArray& expected, std::span<const uint8_t> actual) {
   const Type type = expected.type();
   if (identical(expected, actual)) return {};
   if (without_padding(type, expected.bytes()) == without_padding(type, actual)) return {};
 
   const HostArray got(type, actual);
-  constexpr std::string_view row_format = "{:>8}  {:<5} {:<34} {}\n";
-  Difference difference{.table = fmt::format(row_format, "index", "lane", "expected", "actual"),
+  static constexpr std::string_view row_format = "{:>8}  {:<5} {:<34} {}\n";
+  Difference difference{.table = formatted(row_format, "index", "lane", "expected", "actual"),
                         .only_quieted_nans = true};
   size_t wrong_elements = 0;
   size_t rows = 0;
@@ -133,12 +137,12 @@ std::optional<Difference> compare_in_order(const HostArray& expected, std::span<
       const Lane& place = type.lanes()[lane];
       difference.only_quieted_nans &= place.scalar->quieted(wanted_bits) == actual_bits;
       if (rows++ >= rows_shown) continue;
-      difference.table += fmt::format(row_format, index, place.label, describe(*place.scalar, wanted_bits),
-                                      describe(*place.scalar, actual_bits));
+      difference.table += formatted(row_format, index, place.label, describe(*place.scalar, wanted_bits),
+                                    describe(*place.scalar, actual_bits));
     }
     wrong_elements += wrong ? 1 : 0;
   }
-  difference.summary = concat(wrong_elements, " of ", counted(expected.size(), "element"), " wrong");
+  difference.summary = formatted("{} of {} wrong", wrong_elements, counted(expected.size(), "element"));
   return difference;
 }
 
@@ -156,10 +160,10 @@ std::optional<Difference> compare_as_multiset(const HostArray& expected, std::sp
                               std::plus<>(), std::not_equal_to<>());
   };
   const std::string units = run == 1 ? counted(expected.size(), "element")
-                                     : concat(counted(expected.size() / run, "run"), " of ", run, " elements");
+                                     : formatted("{} of {} elements", counted(expected.size() / run, "run"), run);
   return Difference{
-      .summary = concat(unmatched.missing.size(), " of ", units, " missing, in any order"),
-      .table = fmt::format("{:<8}{:>8}  {}\n", "", "index", "lanes, in hexadecimal") +
+      .summary = formatted("{} of {} missing, in any order", unmatched.missing.size(), units),
+      .table = formatted("{:<8}{:>8}  {}\n", "", "index", "lanes, in hexadecimal") +
                list_runs("missing", expected, unmatched.missing, run) +
                list_runs("surplus", got, unmatched.surplus, run),
       .only_quieted_nans = signalling_nans(got) < signalling_nans(expected) &&

@@ -17,6 +17,9 @@ struct Difference {
   bool only_quieted_nans = false;
 };
 
+/// One character for each byte of an element: 'x' in a lane, '.' in padding.
+std::string byte_mask(Type type);
+
 /// Compares every lane bit for bit, and ignores padding. `actual` has as many bytes as `expected`.
 std::optional<Difference> compare_in_order(const HostArray& expected, std::span<const uint8_t> actual);
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -48,7 +49,7 @@ HostArray HostArray::random(Type type, size_t count, Random& random) {
 size_t HostArray::offset_of(size_t first, size_t count) const {
   if ((first + count) * type_.size() > bytes_.size()) {
     throw std::out_of_range(
-        concat("the host model touches elements ", first, " to ", first + count, " of ", size()));
+        formatted("the host model touches elements {} to {} of {}", first, first + count, size()));
   }
   return first * type_.size();
 }

@@ -3,7 +3,13 @@
 #include <algorithm>
 #include <cctype>
 
+#include "harness/data/format.hpp"
+
 namespace clvet {
+
+internal::TextStream::TextStream() = default;
+internal::TextStream::~TextStream() = default;
+std::string internal::TextStream::take() { return std::move(stream_).str(); }
 
 std::string counted(size_t count, std::string_view noun) { return concat(count, ' ', noun, count == 1 ? "" : "s"); }
 
@@ -30,8 +36,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 std::string abridged(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
   const size_t kept = limit / 2;
-  return concat(text.substr(0, kept), "\n[", text.size() - 2 * kept, " bytes left out]\n",
-                text.substr(text.size() - kept));
+  return formatted("{}\n[{} bytes left out]\n{}", text.substr(0, kept), text.size() - 2 * kept,
+                   text.substr(text.size() - kept));
 }
 
 void add_missing(std::vector<std::string>& to, const std::vector<std::string>& more) {

@@ -7,22 +7,40 @@
 
 namespace clvet {
 
+namespace internal {
+
+/// A string stream that is made and destroyed out of line, which keeps its many callers quick to compile.
+class TextStream {
+ public:
+  TextStream();
+  ~TextStream();
+
+  std::ostream& out() { return stream_; }
+  std::string take();
+
+ private:
+  std::ostringstream stream_;
+};
+
+}  // namespace internal
+
+/// Streams the parts into one string. It is meant for kernel source; messages use formatted().
 template <class... Parts>
 std::string concat(const Parts&... parts) {
-  std::ostringstream out;
-  (out << ... << parts);
-  return std::move(out).str();
+  internal::TextStream text;
+  (text.out() << ... << parts);
+  return text.take();
 }
 
 template <class Items>
 std::string join(const Items& items, std::string_view separator) {
-  std::ostringstream out;
+  internal::TextStream text;
   std::string_view before;
   for (const auto& item : items) {
-    out << before << item;
+    text.out() << before << item;
     before = separator;
   }
-  return std::move(out).str();
+  return text.take();
 }
 
 /// "1 case", "2 cases".

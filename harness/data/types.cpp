@@ -7,6 +7,7 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -41,14 +42,14 @@ Type make_vector(const Scalar& scalar, size_t width) {
     lanes.push_back({&scalar, lane * scalar.size, width == 1 ? "" : concat('s', std::hex, lane)});
   }
   return keep({.spelling = vector_spelling(scalar.name, width),
-               .id = concat(scalar.name, "_x", width),
+               .id = formatted("{}_x{}", scalar.name, width),
                .size = scalar.size * (width == 3 ? 4 : width),
                .lanes = std::move(lanes)});
 }
 
 /// Every built-in type is aligned to its own size, and a struct to its largest member.
 Type make_struct(std::string_view name, const std::vector<std::string_view>& member_types) {
-  Type::Layout layout{.spelling = concat('$', name), .id = concat("struct_", name), .size = 0};
+  Type::Layout layout{.spelling = concat('$', name), .id = formatted("struct_{}", name), .size = 0};
   const auto align_to = [&](size_t alignment) {
     layout.size = (layout.size + alignment - 1) / alignment * alignment;
   };
@@ -61,7 +62,7 @@ Type make_struct(std::string_view name, const std::vector<std::string_view>& mem
       layout.lanes.push_back(
           {lane.scalar, layout.size + lane.offset, concat(member_name, lane.label.empty() ? "" : ".", lane.label)});
     }
-    layout.members += concat(member, ' ', member_name++, "; ");
+    layout.members += formatted("{} {}; ", member, member_name++);
     layout.size += member.size();
     largest = std::max(largest, member.size());
   }
@@ -140,7 +141,7 @@ Type type_named(std::string_view spelling) {
   for (const Type& type : vector_types()) {
     if (type.spelling() == spelling) return type;
   }
-  throw std::logic_error(concat("there is no type named ", spelling));
+  throw std::logic_error(formatted("there is no type named {}", spelling));
 }
 
 }  // namespace clvet

@@ -1,15 +1,15 @@
 #include "harness/report/console.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/baseline_update.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/story.hpp"
+#include "harness/gate/baseline_update.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/result/describe.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 /// The further failures of a test, mostly the same bug in other types, get a line each.
@@ -28,18 +28,18 @@ std::string list_lines_to_paste(const RunReport& report) {
   if (lines.empty() || !report.written_baseline.empty()) return {};
   const size_t left_out = lines.size() - std::min(lines.size(), most_lines);
   lines.resize(lines.size() - left_out);
-  return concat(
-      "\nTo expect these results, put these lines in the baseline, in place of any with the same names:\n",
+  return formatted(
+      "\nTo expect these results, put these lines in the baseline, in place of any with the same names:\n{}{}\n",
       join(lines, "\n"),
-      left_out == 0 ? "" : concat("\n# and ", left_out, " more; --write-baseline records them all"), '\n');
+      left_out == 0 ? "" : formatted("\n# and {} more; --write-baseline records them all", left_out));
 }
 
 std::string list_groups(std::string_view heading, const Groups& groups) {
   if (groups.empty()) return {};
   std::string text = concat('\n', heading, '\n');
   for (const auto& [reason, names] : groups) {
-    text += fmt::format("{:>6}  {} ({}{})\n", names.size(), printable_line(reason),
-                        *std::min_element(names.begin(), names.end()), names.size() > 1 ? ", ..." : "");
+    text += formatted("{:>6}  {} ({}{})\n", names.size(), printable_line(reason),
+                      *std::min_element(names.begin(), names.end()), names.size() > 1 ? ", ..." : "");
   }
   return text;
 }
@@ -50,10 +50,10 @@ Console::Console(std::ostream& out, std::optional<size_t> terminal_width, const 
                  const std::map<std::string, size_t>& cases_per_test)
     : out_(out), terminal_width_(terminal_width), report_(report) {
   for (const auto& [name, count] : cases_per_test) tests_[name].cases_left = count;
-  print(concat("Device: ", describe(report.header.device), '\n', counted(report.header.cases, "case"),
-               report.header.shard.count == 1 ? "" : concat(" of shard ", report.header.shard), ", seed ",
-               report.header.seed, report.baseline.empty() ? "" : ", baseline " + printable_line(report.baseline),
-               '\n'));
+  print(formatted(
+      "Device: {}\n{}{}, seed {}{}\n", describe(report.header.device), counted(report.header.cases, "case"),
+      report.header.shard.count == 1 ? "" : formatted(" of shard {}", report.header.shard), report.header.seed,
+      report.baseline.empty() ? "" : ", baseline " + printable_line(report.baseline)));
 }
 
 void Console::print(std::string text) {
@@ -82,15 +82,15 @@ void Console::show_progress(const Judged& judged) {
   if (now - last_progress_ < std::chrono::milliseconds(50)) return;
   last_progress_ = now;
   const std::string line =
-      fmt::format("[{}/{}] {} unexpected  {}", report_.cases.size(),
-                  std::max(report_.header.cases, report_.cases.size()), unexpected_, judged.result.name);
+      formatted("[{}/{}] {} unexpected  {}", report_.cases.size(),
+                std::max(report_.header.cases, report_.cases.size()), unexpected_, judged.result.name);
   print(concat(clear_line, line.substr(0, *terminal_width_ - 1)));
 }
 
 void Console::tell_case(const Judged& judged) {
   const Result& result = judged.result;
   if (result.status != Status::pass && stories_per_test_[result.test]++ < full_stories_per_test) {
-    return print(concat('\n', headline(judged), '\n', story(result), terminal_width_ ? "" : "\n"));
+    return print(concat('\n', headline(judged), '\n', explanation(result), terminal_width_ ? "" : "\n"));
   }
   print(concat(headline(judged), result.message.empty() ? "" : ": ", printable_line(result.message), '\n'));
 }
@@ -126,17 +126,17 @@ void Console::tell_summary() {
     if (result.status == Status::skip) skipped[result.message].push_back(result.name);
     if (result.status != Status::pass && result.status != Status::skip && !deserves_telling(judged)) {
       const std::string rate =
-          result.bad_runs == 0 ? "" : concat(" in ", result.bad_runs, " of ", result.runs, " runs");
+          result.bad_runs == 0 ? "" : formatted(" in {} of {} runs", result.bad_runs, result.runs);
       known[judged.note.empty() ? "no reason given" : judged.note].push_back(result.name + rate);
     }
   }
   std::string text =
       list_groups("Known:", known) + list_groups("Skipped:", skipped) + list_lines_to_paste(report_) + '\n';
   if (!report_.written_baseline.empty())
-    text += concat("Wrote the baseline ", printable_line(report_.written_baseline), ".\n");
+    text += formatted("Wrote the baseline {}.\n", printable_line(report_.written_baseline));
   for (const std::string& problem : report_.problems) text += concat(printable_line(problem), '\n');
 
-  print(text + fmt::format("{}: {} in {:.1f} s\n", report_.verdict(), report_.tally(), report_.seconds));
+  print(text + formatted("{}: {} in {:.1f} s\n", report_.verdict(), report_.tally(), report_.seconds));
 }
 
 void Console::tell_cts_total() {
@@ -156,4 +156,4 @@ void Console::tell_cts_total() {
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,9 +6,9 @@
 #include <ostream>
 #include <string>
 
-#include "harness/report/verdict.hpp"
+#include "harness/gate/verdict.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// Tells a run as it goes. A terminal gets a progress line and the failures at the end. Anything else gets the
 /// lines of a Khronos CTS binary, one for each test, with the failures between them.
@@ -49,4 +49,4 @@ class Console {
   std::chrono::steady_clock::time_point last_progress_{};
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

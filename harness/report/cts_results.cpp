@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "harness/report/json.hpp"
-#include "harness/report/text_file.hpp"
+#include "harness/data/text_file.hpp"
+#include "harness/result/json.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 void CtsResultsFile::write(const std::map<std::string, size_t>& cases_per_test, const Overview& overview) const {
   if (path.empty()) return;
@@ -30,4 +30,4 @@ void CtsResultsFile::write(const std::map<std::string, size_t>& cases_per_test, 
   write_file(path, json_line({{"cmd", command}, {"args", arguments}, {"results", results}}) + '\n');
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "harness/report/verdict.hpp"
+#include "harness/gate/verdict.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// The results file of a Khronos CTS binary.
 struct CtsResultsFile {
@@ -21,4 +21,4 @@ struct CtsResultsFile {
   void write(const std::map<std::string, size_t>& cases_per_test, const Overview& overview) const;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

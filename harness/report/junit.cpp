@@ -1,18 +1,18 @@
 #include "harness/report/junit.hpp"
 
-#include <fmt/format.h>
-
 #include <map>
 
+#include "harness/data/format.hpp"
 #include "harness/report/markup.hpp"
-#include "harness/report/story.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/result/describe.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 /// CI servers refuse or choke on very large reports.
-constexpr size_t longest_story = 8000;
-constexpr size_t most_stories = 1000;
+constexpr size_t longest_explanation = 8000;
+constexpr size_t most_explanations = 1000;
 
 struct Totals {
   size_t tests = 0;
@@ -26,7 +26,7 @@ struct Totals {
   }
   void put_on(const Element& element) const {
     element.set("tests", tests).set("failures", by_tag.at("failure")).set("errors", by_tag.at("error"));
-    element.set("time", fmt::format("{:.3f}", seconds));
+    element.set("time", formatted("{:.3f}", seconds));
   }
 };
 
@@ -62,7 +62,7 @@ class Writer {
       for (Totals* totals : {&own, &all_}) totals->count("error", 0);
       suite.add("testcase")
           .set("classname", name)
-          .set("name", concat("problem_", own.tests))
+          .set("name", formatted("problem_{}", own.tests))
           .add("error")
           .set("message", problem);
     }
@@ -79,15 +79,15 @@ class Writer {
     const Result& result = judged.result;
     const Element test =
         suite.add("testcase").set("classname", concat(suite_name, '.', result.test)).set("name", result.name);
-    test.set("time", fmt::format("{:.3f}", result.seconds));
+    test.set("time", formatted("{:.3f}", result.seconds));
     if (is_unexpected(judged.verdict)) {
       const Element failure = test.add(tag_of(judged)).set("type", status_name(result.status));
       failure.set("message",
                   abridged(headline(judged) + (result.message.empty() ? "" : ": " + result.message), 500));
-      if (stories_++ < most_stories) failure.say(abridged(story(result), longest_story));
+      if (explanations_++ < most_explanations) failure.say(abridged(explanation(result), longest_explanation));
     } else if (is_failure(result.status)) {
       test.add("skipped").set("message",
-                              concat("known to fail: ", judged.note.empty() ? result.message : judged.note));
+                              formatted("known to fail: {}", judged.note.empty() ? result.message : judged.note));
     } else if (result.status == Status::skip) {
       test.add("skipped").set("message", result.message);
     } else if (result.status == Status::warn) {
@@ -98,7 +98,7 @@ class Writer {
   pugi::xml_document document_;
   Element root_ = Element(document_.root()).add("testsuites").set("name", "clvet");
   Totals all_;
-  size_t stories_ = 0;
+  size_t explanations_ = 0;
 };
 
 }  // namespace
@@ -117,4 +117,4 @@ std::string junit_xml(const Overview& overview) {
   return writer.finish();
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

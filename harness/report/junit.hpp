@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "harness/report/verdict.hpp"
+#include "harness/gate/verdict.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// What fails the gate is a failure or an error here, and a known failure is skipped.
 std::string junit_xml(const Overview& overview);
 
-}  // namespace clvet
+}  // namespace clvet::internal

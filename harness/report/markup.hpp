@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/printable.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// An element of an XML or HTML document. Whatever text it is given stays text.
 class Element {
@@ -43,4 +43,4 @@ inline std::string text_of(const pugi::xml_document& document, unsigned format) 
   return std::move(out).str();
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

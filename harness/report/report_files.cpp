@@ -1,13 +1,18 @@
 #include "harness/report/report_files.hpp"
 
 #include <fmt/format.h>
+#include <array>
 
+#include "harness/data/format.hpp"
+#include "harness/data/text_file.hpp"
+#include "harness/data/usage_error.hpp"
 #include "harness/report/html/page.hpp"
 #include "harness/report/junit.hpp"
-#include "harness/report/text_file.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
+
+constexpr std::array report_names{"junit.xml", "report.html", "results.csv"};
 
 std::string results_csv(const RunReport& run) {
   std::string text;
@@ -15,12 +20,25 @@ std::string results_csv(const RunReport& run) {
     const Result& result = judged->result;
     // deqp-runner has no status for the harness's own trouble.
     const Status status = result.status == Status::error ? Status::fail : result.status;
-    text += fmt::format("{},{},{:.3f}\n", result.name, baseline_spelling(status), result.seconds);
+    text += formatted("{},{},{:.3f}\n", result.name, baseline_spelling(status), result.seconds);
   }
   return text;
 }
 
 }  // namespace
+
+void require_room(const std::filesystem::path& folder, const std::vector<std::string>& subfolders,
+                  Earlier earlier) {
+  require_no_other_devices(folder, subfolders);
+  for (const char* name : report_names) {
+    std::error_code absent;
+    const bool is_there =
+        std::filesystem::is_regular_file(folder / name, absent) && !std::filesystem::is_empty(folder / name);
+    if (earlier == Earlier::refuse && is_there)
+      throw UsageError(
+          formatted("{} holds earlier results. Choose another folder, or add --overwrite.", folder.string()));
+  }
+}
 
 void write_reports(const std::filesystem::path& folder, const Overview& overview) {
   write_file(folder / "junit.xml", junit_xml(overview));
@@ -36,4 +54,4 @@ void remove_reports(const std::filesystem::path& folder) {
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

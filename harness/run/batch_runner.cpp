@@ -4,7 +4,7 @@
 
 #include "harness/run/batches.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 void BatchRunner::run(const Cases& cases) {
   // A feature that does not build fails the whole batch, and only after all the work of compiling it.
@@ -58,22 +58,26 @@ void BatchRunner::run_in_parts(const Cases& cases, std::optional<Result> unexpla
 }
 
 Result BatchRunner::run_repeatedly(const Case& test_case, bool& rebuilt) {
+  // A run without evidence says less than any other.
+  const auto weight = [](const Result& result) { return std::pair(!result.lacks_evidence, result.status); };
   std::optional<Result> worst;
-  size_t runs = 0;
-  size_t bad_runs = 0;
-  double seconds = 0;
-  while (runs < repeat_ && (!worst || worst->status != Status::skip)) {
+  Result sum{.runs = 0};
+  while (sum.runs < repeat_ && (!worst || worst->status != Status::skip || worst->lacks_evidence)) {
     rebuilt |= !worker_.has_program();
     Result result = worker_.has_program() ? worker_.run(test_case) : worker_.run_alone(test_case);
-    ++runs;
-    bad_runs += result.status > Status::skip ? 1 : 0;
-    seconds += result.seconds;
-    if (!worst || result.status > worst->status) worst = std::move(result);
+    ++sum.runs;
+    sum.bad_runs += result.status > Status::skip ? 1 : 0;
+    sum.seconds += result.seconds;
+    for (const auto& [histogram, outcomes] : result.counts) {
+      for (const auto& [outcome, count] : outcomes) sum.counts[histogram][outcome] += count;
+    }
+    if (!worst || weight(result) > weight(*worst)) worst = std::move(result);
   }
-  worst->seconds = seconds;
-  worst->runs = runs;
-  worst->bad_runs = runs > 1 ? bad_runs : 0;
+  worst->seconds = sum.seconds;
+  worst->runs = sum.runs;
+  worst->bad_runs = sum.runs > 1 ? sum.bad_runs : 0;
+  worst->counts = std::move(sum.counts);
   return *worst;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,7 +6,7 @@
 
 #include "harness/run/worker.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// Gets exactly one result for each case of a batch, however the driver fails on some of them.
 class BatchRunner {
@@ -30,4 +30,4 @@ class BatchRunner {
   std::set<Features> known_to_build_{Features{}};
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -5,16 +5,16 @@
 #include "harness/data/grouped.hpp"
 #include "harness/suite/range.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 /// Large enough to spread a compiler's start-up cost, small enough to share out and to rebuild after a crash.
 constexpr size_t largest_batch = 32;
 
 bool can_share(const Case& one, const Case& other) {
-  return !one.traits.build.alone && (!one.traits.build.isolated || one.info == other.info) &&
-         one.suite == other.suite && one.traits.build == other.traits.build &&
-         static_cast<bool>(one.write) == static_cast<bool>(other.write) &&
+  return !one.traits.build.alone && !one.traits.build.fresh &&
+         (!one.traits.build.isolated || one.info == other.info) && one.suite == other.suite &&
+         one.traits.build == other.traits.build && static_cast<bool>(one.write) == static_cast<bool>(other.write) &&
          needs_beyond_types(one) == needs_beyond_types(other) && one.is_advisory() == other.is_advisory();
 }
 
@@ -47,4 +47,4 @@ std::vector<Cases> plan_batches(const Cases& cases) {
   return batches;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

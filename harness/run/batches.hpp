@@ -4,7 +4,7 @@
 
 #include "harness/suite/selection.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// A feature that fails to build spoils a batch, so features keep to their own. Types are too many for that.
 Features needs_beyond_types(const Case& test_case);
@@ -13,4 +13,4 @@ Features needs_beyond_types(const Case& test_case);
 /// cases alone, never on `--jobs`, and naming the cases of one batch plans that batch again.
 std::vector<Cases> plan_batches(const Cases& cases);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,13 +4,14 @@
 #include <filesystem>
 #include <future>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
+#include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
-#include "harness/report/text_file.hpp"
 #include "harness/run/worker_process.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 namespace fs = std::filesystem;
@@ -91,7 +92,7 @@ std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, o
   for (const std::string& name : named) {
     const bool found_by_the_linker = name.find('/') == std::string::npos && name.find(".so") != std::string::npos;
     if (!found_by_the_linker && !fs::exists(name))
-      throw UsageError(concat("--icd ", name, ": there is no such file"));
+      throw UsageError(formatted("--icd {}: there is no such file", name));
   }
   std::vector<ProbedDriver> drivers =
       list_drivers(named.empty() ? loader_places() : std::vector<fs::path>(named.begin(), named.end()));
@@ -103,4 +104,4 @@ std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, o
   return drivers;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "harness/os/child.hpp"
-#include "harness/report/result.hpp"
+#include "harness/result/result.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// One installable client driver. A process loads one only, because drivers' libraries clash.
 struct Driver {
@@ -45,4 +45,4 @@ std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, o
 /// All drivers at once, which shows the order that the loader gives their platforms.
 ProbedDriver probe_loader(os::Seconds limit);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -1,6 +1,8 @@
 #include "harness/run/executor.hpp"
 
+#include "harness/cl/entry_points.hpp"
 #include "harness/cl/program.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/os/child.hpp"
 #include "harness/os/system.hpp"
@@ -8,7 +10,7 @@
 #include "harness/suite/fixture.hpp"
 #include "harness/suite/kernel_source.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 std::string type_name(cl_device_type type) {
@@ -21,6 +23,7 @@ DeviceIdentity identity_of(const Device& device) {
   DeviceIdentity identity{device.name, device.platform_name, concat(device.version), device.driver_version,
                           type_name(device.type)};
   for (const Feature feature : device.features) identity.features.emplace_back(feature_info(feature).name);
+  for (const std::string& name : device.extension_names()) identity.extensions.push_back(name);
   return identity;
 }
 
@@ -64,6 +67,7 @@ Json Executor::open(const Json& request) {
   if (json_line(device.name) != json_line(request.at("name")))
     throw std::runtime_error("another device has taken its place");
   if (!device.little_endian) throw std::runtime_error("clvet does not support big-endian devices");
+  use_aliases_of(device);
 
   Calls& calls = shared_calls_.emplace(device.version, shared_journal_);
   const DeviceId id(device.id, "device");
@@ -74,11 +78,7 @@ Json Executor::open(const Json& request) {
   return Json::object();
 }
 
-std::string Executor::options_for(const Build& build) const {
-  const std::string chosen = trimmed(concat(build.options, ' ', extra_options_));
-  return chosen.find("-cl-std=") == std::string::npos ? trimmed(concat(device_->language_option(), ' ', chosen))
-                                                      : chosen;
-}
+ProgramBuilder Executor::builder() const { return {*device_, batch_build_, extra_options_}; }
 
 Json Executor::write(const Json& request) {
   batch_.clear();
@@ -95,7 +95,7 @@ Json Executor::write(const Json& request) {
     sources.push_back(member.source);
     batch_.emplace(name, std::move(member));
   }
-  return {{"sources", sources}, {"options", options_for(batch_build_)}};
+  return {{"sources", sources}, {"options", builder().options()}};
 }
 
 Json Executor::build() {
@@ -104,22 +104,22 @@ Json Executor::build() {
   calls.release_since(before_program_);
   if (batch_source_.empty()) return Json::object();
 
-  const DeviceId device(device_->id, "device");
-  const std::string options = options_for(batch_build_);
-  program_ = build_program(calls, context_, device, {batch_source_.c_str(), "source"}, options);
-  if (batch_build_.from_binary) program_ = reload_program(calls, context_, device, program_, options);
-  shared_journal_.write(concat("program = ", std::exchange(program_.text, "program"), ';'));
+  program_ = builder().build(calls, context_, {{device_->id, "device"}}, {batch_source_.c_str(), "source"});
+  program_has_run_ = false;
+  shared_journal_.write(formatted("program = {};", std::exchange(program_.text, "program")));
   return Json::object();
 }
 
 Json Executor::run(const Json& request) {
+  if (batch_build_.fresh && program_has_run_) build();
+  program_has_run_ = true;
   const Member& member = batch_.at(request.at("case"));
   const Case& test_case = member.test_case;
   const bool is_recorded = request.contains("subcase");
   const std::string subcase = request.value("subcase", "");
   Journal journal(statements_, is_recorded ? data_ : Journal::Sink{});
   Calls calls(device_->version, journal);
-  CaseState state{calls, *device_, member.source, options_for(batch_build_)};
+  CaseState state{calls, *device_, member.source, builder()};
   CaseProgress progress{.rule = test_case.info->rules.at(0)};
 
   Outcome outcome{{.status = Status::pass}};
@@ -131,14 +131,23 @@ Json Executor::run(const Json& request) {
     if (progress.comparisons == 0) throw std::logic_error("the case compared nothing");
     if (const auto& warning = progress.warning) {
       outcome.result = {.status = Status::warn, .message = warning->what(), .details = warning->details};
+    } else if (!progress.lack_of_evidence.empty()) {
+      outcome.result = {
+          .status = Status::skip, .message = "no evidence: " + progress.lack_of_evidence, .lacks_evidence = true};
     }
   } catch (...) {
     outcome = outcome_of_current_exception();
   }
+  if (outcome.result.status == Status::fail && !state.cut_argument.empty()) {
+    outcome.result.status = Status::error;
+    outcome.result.message =
+        formatted("the case is at fault, since {}; then {}", state.cut_argument, outcome.result.message);
+  }
+  outcome.result.counts = progress.counts;
   outcome.result.subcase = progress.subcase;
   outcome.result.rule.id = progress.rule;
   outcome.result.notes = progress.notes;
-  if (outcome.result.status == Status::pass) return {{"notes", progress.notes}};
+  if (outcome.result.status == Status::pass) return {{"notes", progress.notes}, {"counts", progress.counts}};
   return {{"trouble", outcome.result}, {"spoiled", outcome.spoils_worker}};
 }
 
@@ -152,4 +161,4 @@ int worker_main() {
   return 0;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,10 +6,11 @@
 
 #include "harness/cl/calls.hpp"
 #include "harness/cl/device.hpp"
-#include "harness/report/json.hpp"
+#include "harness/result/json.hpp"
+#include "harness/suite/program_builder.hpp"
 #include "harness/suite/registry.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// The only part of a run that has a driver loaded. It answers the supervisor's requests one at a time:
 /// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases, "build" makes one
@@ -34,7 +35,7 @@ class Executor {
   Json write(const Json& request);
   Json build();
   Json run(const Json& request);
-  std::string options_for(const Build& build) const;
+  ProgramBuilder builder() const;
 
   Journal::Sink statements_;
   Journal::Sink data_;
@@ -49,6 +50,7 @@ class Executor {
   Context context_;
   Calls::Mark before_program_;
   Program program_;
+  bool program_has_run_ = false;
 
   std::map<std::string, Member> batch_;
   std::string batch_source_;
@@ -59,4 +61,4 @@ class Executor {
 int worker_main();
 inline constexpr std::string_view worker_argument = "--worker";
 
-}  // namespace clvet
+}  // namespace clvet::internal

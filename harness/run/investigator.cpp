@@ -1,11 +1,12 @@
 #include "harness/run/investigator.hpp"
 
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/printable.hpp"
 #include "harness/run/shrink.hpp"
 #include "harness/run/worker_process.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 constexpr size_t turns_per_kind = 3;
@@ -25,8 +26,9 @@ std::optional<std::invoke_result_t<Work>> unless_stopped(const Work& work) {
 
 }  // namespace
 
-Investigator::Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
-    : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {
+Investigator::Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled,
+                           Recorded recorded)
+    : device_(device), settings_(settings), cancelled_(std::move(cancelled)), recorded_(std::move(recorded)) {
   // A resumed run has some already.
   std::error_code none_yet;
   reproducers_ =
@@ -38,9 +40,9 @@ size_t Investigator::take_turn(const Result& result) {
   return turns_[result.test + kind_of_trouble(result)]++;
 }
 
-void Investigator::investigate(const Case& test_case, Result& result, bool is_news) {
+void Investigator::investigate(const Case& test_case, Result& result, bool is_unknown) {
   result.replay = replay_command({result.name});
-  if (!is_news || settings_.in_process || result.status == Status::error) return;
+  if (!is_unknown || settings_.in_process || result.status == Status::error) return;
   const size_t turn = take_turn(result);
   if (turn >= turns_per_kind) return;
 
@@ -76,7 +78,7 @@ void Investigator::add_reproducer(const Case& smallest, Result& result, bool nee
   });
   if (!recording) return;
   result.reproducer = settings_.reproducers / result.name;
-  write_reproducer(result.reproducer, result, *recording, device_.identity, settings_.timeout.count());
+  recorded_(result, *recording);
 }
 
 const Case& Investigator::add_shrunk(const Case& test_case, Result& result) const {
@@ -95,14 +97,16 @@ const Case& Investigator::add_shrunk(const Case& test_case, Result& result) cons
 }
 
 std::string Investigator::replay_command(const std::vector<std::string>& names) const {
-  std::string command = concat(settings_.command, " --icd ", shell_word(device_.driver.file));
-  if (device_.index != 0) command += concat(" --device ", device_.index);
-  if (settings_.seed != RunSettings::default_seed) command += concat(" --seed ", settings_.seed);
-  if (settings_.elements != RunSettings::default_elements) command += concat(" --elements ", settings_.elements);
-  if (settings_.repeat != 1) command += concat(" --repeat ", settings_.repeat);
-  if (settings_.timeout != RunSettings().timeout) command += concat(" --timeout ", settings_.timeout.count());
-  if (!settings_.build_options.empty()) command += concat(" --build-options=", shell_word(settings_.build_options));
+  std::string command = formatted("{} --icd {}", settings_.command, shell_word(device_.driver.file));
+  if (device_.index != 0) command += formatted(" --device {}", device_.index);
+  if (settings_.seed != RunSettings::default_seed) command += formatted(" --seed {}", settings_.seed);
+  if (settings_.elements != RunSettings::default_elements)
+    command += formatted(" --elements {}", settings_.elements);
+  if (settings_.repeat != 1) command += formatted(" --repeat {}", settings_.repeat);
+  if (settings_.timeout != RunSettings().timeout) command += formatted(" --timeout {}", settings_.timeout.count());
+  if (!settings_.build_options.empty())
+    command += formatted(" --build-options={}", shell_word(settings_.build_options));
   return concat(command, ' ', join(names, " "));
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -7,16 +7,19 @@
 
 #include "harness/run/worker.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// Finds the smallest way to show a failure again. Its further runs never change a status.
 class Investigator {
  public:
-  Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled);
+  using Recorded = std::function<void(const Result&, const Recording&)>;
 
-  /// Adds the replay command, shrinks, and writes a reproducer. Only the first few of each kind of news are worth
+  Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled,
+               Recorded recorded);
+
+  /// Adds the replay command, shrinks, and writes a reproducer. Only the first few of each unknown kind are worth
   /// further runs. Any thread may call this.
-  void investigate(const Case& test_case, Result& result, bool is_news);
+  void investigate(const Case& test_case, Result& result, bool is_unknown);
 
  private:
   /// How many failures of this kind the test has had before.
@@ -31,9 +34,10 @@ class Investigator {
   const FoundDevice& device_;
   const RunSettings& settings_;
   std::function<bool()> cancelled_;
+  Recorded recorded_;
   std::mutex mutex_;
   std::map<std::string, size_t> turns_;
   std::atomic<size_t> reproducers_ = 0;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,7 +4,7 @@
 #include "harness/data/text.hpp"
 #include "harness/suite/fixture.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 Outcome outcome_of_current_exception() {
   try {
@@ -29,4 +29,4 @@ Outcome outcome_of_current_exception() {
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

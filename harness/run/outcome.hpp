@@ -1,8 +1,8 @@
 #pragma once
 
-#include "harness/report/result.hpp"
+#include "harness/result/result.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 struct Outcome {
   Result result;
@@ -13,4 +13,4 @@ struct Outcome {
 /// The one place where an exception becomes a status. Call it from a catch block.
 Outcome outcome_of_current_exception();
 
-}  // namespace clvet
+}  // namespace clvet::internal

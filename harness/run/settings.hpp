@@ -6,7 +6,7 @@
 
 #include "harness/os/child.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 struct RunSettings {
   static constexpr uint64_t default_seed = 1;
@@ -31,4 +31,4 @@ struct RunSettings {
   std::string command;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,7 +2,7 @@
 
 #include "harness/suite/registry.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 std::optional<Result> shrink(const Case& failing, const Result& failure, os::Seconds limit,
                              const std::function<std::optional<Result>(const Case&)>& attempt) {
@@ -33,4 +33,4 @@ std::optional<Result> shrink(const Case& failing, const Result& failure, os::Sec
   return best;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

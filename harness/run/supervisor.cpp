@@ -11,11 +11,11 @@
 #include "harness/os/system.hpp"
 #include "harness/run/batch_runner.hpp"
 #include "harness/run/batches.hpp"
+#include "harness/run/device_health.hpp"
 #include "harness/run/investigator.hpp"
-#include "harness/run/pulse.hpp"
 #include "harness/run/worker_process.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 constexpr size_t fresh_cases_per_test = 16;
@@ -26,7 +26,7 @@ class Supervisor {
       : device_(device), settings_(settings), observer_(observer) {}
 
   std::optional<Stop> run(const Workload& workload) {
-    for (const Case* each : workload.witnesses) pulse_.feel(*each, Status::pass);
+    for (const Case* each : workload.witnesses) health_.observe(*each, Status::pass);
     plan(workload.cases);
     endless_tests_ = workload.endless_tests;
     next_number_ = workload.first_number;
@@ -94,19 +94,19 @@ class Supervisor {
     }
   }
 
-  bool is_news(const Result& result) {
+  bool is_unknown(const Result& result) {
     const std::scoped_lock lock(mutex_);
-    return observer_.is_news(result);
+    return observer_.is_unknown(result);
   }
 
   void work() {
     try {
       Worker worker(device_, settings_, [this] { return cancelled(); });
       BatchRunner runner(worker, settings_.repeat, [&](const Case& test_case, Result result) {
-        if (result.status > Status::skip) investigator_.investigate(test_case, result, is_news(result));
+        if (result.status > Status::skip) investigator_.investigate(test_case, result, is_unknown(result));
         const Status status = result.status;
         finish(std::move(result));
-        pulse_.feel(test_case, status);
+        health_.observe(test_case, status);
       });
       while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
     } catch (const Cancelled&) {
@@ -121,8 +121,8 @@ class Supervisor {
   const FoundDevice& device_;
   const RunSettings& settings_;
   const RunObserver& observer_;
-  Investigator investigator_{device_, settings_, [this] { return cancelled(); }};
-  Pulse pulse_{device_, settings_, [this] { return cancelled(); }};
+  Investigator investigator_{device_, settings_, [this] { return cancelled(); }, observer_.recorded};
+  DeviceHealthCheck health_{device_, settings_, [this] { return cancelled(); }};
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::set<std::string> endless_tests_;
   std::atomic<bool> stopping_ = false;
@@ -140,9 +140,8 @@ std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdenti
   Features needs = test_case.traits.needs;
   if (test_case.write) needs.insert(Feature::compiler);
   // The last is the most particular: a test of half pipes is skipped for want of pipes.
-  const auto missing = std::find_if(needs.rbegin(), needs.rend(), [&](Feature feature) {
-    return std::count(device.features.begin(), device.features.end(), feature_info(feature).name) == 0;
-  });
+  const auto missing = std::find_if(needs.rbegin(), needs.rend(),
+                                    [&](Feature feature) { return !device.offers(feature_info(feature).name); });
   return missing == needs.rend() ? std::nullopt : std::optional(*missing);
 }
 
@@ -151,4 +150,4 @@ std::optional<Stop> supervise(const Workload& workload, const FoundDevice& devic
   return Supervisor(device, settings, observer).run(workload);
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

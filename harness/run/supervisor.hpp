@@ -5,16 +5,20 @@
 #include <set>
 #include <string>
 
+#include "harness/result/recording.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/selection.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// What the supervisor asks and tells. It makes one call at a time.
 struct RunObserver {
-  /// Whether a result is news, and so worth the time of further runs.
-  std::function<bool(const Result&)> is_news;
+  /// Whether a failure is one that no baseline or list of flakes knows, and so worth the time of further runs.
+  std::function<bool(const Result&)> is_unknown;
+  /// Writes a reproducer into the folder that the result names. Unlike the others, any thread may call it at any
+  /// time.
+  std::function<void(const Result&, const Recording&)> recorded;
   /// Comes before a batch is built.
   std::function<void(const Cases&)> starting;
   /// Returns whether to go on.
@@ -43,4 +47,4 @@ std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdenti
 std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,
                               const RunObserver& observer);
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,12 +4,13 @@
 #include <thread>
 #include <utility>
 
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/text_file.hpp"
+#include "harness/data/text_file.hpp"
 #include "harness/run/worker_process.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -86,9 +87,10 @@ void Worker::ensure_process() {
 
 std::optional<Result> Worker::build(const Cases& cases) {
   built_ = false;
-  const TestInfo* const tenant = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
-  const TestInfo* const last_tenant = std::exchange(tenant_, tenant);
-  if (last_tenant != nullptr && (last_tenant != tenant || cases[0]->traits.build.alone)) process_.reset();
+  const TestInfo* const isolated_test = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
+  const TestInfo* const last_isolated_test = std::exchange(isolated_test_, isolated_test);
+  if (last_isolated_test != nullptr && (last_isolated_test != isolated_test || cases[0]->traits.build.alone))
+    process_.reset();
   ensure_process();
   const Clock::time_point start = Clock::now();
   batch_.clear();
@@ -104,7 +106,7 @@ std::optional<Result> Worker::build(const Cases& cases) {
       const std::string& source = sources_[batch_[i]] = answer.reply.at("sources").at(i);
       if (settings_.dump.empty() || source.empty()) continue;
       write_file(settings_.dump / (batch_[i] + ".cl"),
-                 concat("// Build options: ", printable_line(options_), '\n', source));
+                 formatted("// Build options: {}\n{}", printable_line(options_), source));
     }
     answer = process_->ask({{"do", "build"}}, limit);
   }
@@ -133,6 +135,7 @@ Result Worker::run(const Case& test_case, const std::optional<std::string>& reco
   }
   result.output = process_->take_output();
   result.notes = answer.reply.at("notes");
+  answer.reply.at("counts").get_to(result.counts);
   return result_for(test_case, result);
 }
 
@@ -166,11 +169,16 @@ void Worker::add_evidence(Result& trouble) {
 
 Result Worker::blame(const Case& test_case, Result trouble) const {
   if (trouble.status == Status::skip) {
-    return result_for(test_case, {.status = Status::skip, .seconds = trouble.seconds, .message = trouble.message});
+    return result_for(test_case, {.status = Status::skip,
+                                  .seconds = trouble.seconds,
+                                  .message = trouble.message,
+                                  .notes = trouble.notes,
+                                  .counts = trouble.counts,
+                                  .lacks_evidence = trouble.lacks_evidence});
   }
   if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
   trouble.build_options = options_;
   return blamed(test_case, std::move(trouble));
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

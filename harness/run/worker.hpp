@@ -6,13 +6,13 @@
 #include <optional>
 #include <stdexcept>
 
-#include "harness/report/reproducer.hpp"
+#include "harness/result/recording.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/rules.hpp"
 #include "harness/suite/selection.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 class WorkerProcess;
 
@@ -56,7 +56,7 @@ class Worker {
   std::function<bool()> cancelled_;
   std::unique_ptr<WorkerProcess> process_;
   /// The isolated test that last used the process, if any.
-  const TestInfo* tenant_ = nullptr;
+  const TestInfo* isolated_test_ = nullptr;
 
   bool built_ = false;
   std::map<std::string, std::string> sources_;
@@ -66,4 +66,4 @@ class Worker {
   double build_seconds_ = 0;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

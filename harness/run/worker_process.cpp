@@ -1,10 +1,11 @@
 #include "harness/run/worker_process.hpp"
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/executor.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 WorkerProcess::WorkerProcess(const Driver& driver, bool in_process, std::function<bool()> cancelled)
     : cancelled_(std::move(cancelled)) {
@@ -44,7 +45,7 @@ Answer WorkerProcess::ask_child(const Json& request, os::Seconds limit) {
   if (reply.kind == Kind::cancelled || cancelled_()) throw Cancelled();
   if (reply.kind == Kind::timed_out) {
     return {.trouble =
-                Result{.status = Status::timeout, .message = concat("no answer within ", limit.count(), " s")}};
+                Result{.status = Status::timeout, .message = formatted("no answer within {} s", limit.count())}};
   }
   const std::string fate = reply.kind == Kind::died ? reply.text : "sent garbage";
   return {.trouble = Result{.status = Status::crash, .message = "the driver's process " + fate}};
@@ -57,4 +58,4 @@ std::string WorkerProcess::journal(size_t limit) const {
   return local_journal_.substr(local_journal_.size() - std::min(limit, local_journal_.size()));
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "harness/os/child.hpp"
-#include "harness/report/json.hpp"
+#include "harness/result/json.hpp"
 #include "harness/run/drivers.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 class Executor;
 
@@ -46,4 +46,4 @@ class WorkerProcess {
   bool usable_ = true;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

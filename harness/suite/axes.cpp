@@ -34,7 +34,9 @@ Traits combine(const Traits& first, const Traits& second) {
               .build = {.options = joined(first.build.options, " ", second.build.options),
                         .alone = first.build.alone || second.build.alone,
                         .from_binary = first.build.from_binary || second.build.from_binary,
-                        .isolated = first.build.isolated || second.build.isolated}};
+                        .isolated = first.build.isolated || second.build.isolated,
+                        .fresh = first.build.fresh || second.build.fresh},
+              .concern = joined(first.concern, "_", second.concern)};
   both.needs.insert(second.needs.begin(), second.needs.end());
   return both;
 }

@@ -21,6 +21,8 @@ struct Build {
   bool from_binary = false;
   /// No other test follows it in its process, because a driver that fails it may damage memory unnoticed.
   bool isolated = false;
+  /// Each run of the case has a new program to itself, so no program-scope variable outlives the run.
+  bool fresh = false;
 
   bool operator==(const Build&) const = default;
 };
@@ -31,6 +33,8 @@ struct Traits {
   Features needs{};
   Tier tier = Tier::quick;
   Build build{};
+  /// Cases of one test that differ here check different things, so their failures are never taken for one bug.
+  std::string concern{};
 };
 
 Traits combine(const Traits& first, const Traits& second);
@@ -77,6 +81,14 @@ Axis<Value> choices(const std::vector<Choice<Value>>& list) {
   for (const Choice<Value>& choice : list) {
     axis.push_back({{choice.name, choice.needs, choice.tier, choice.build}, std::tuple<Value>(choice.value)});
   }
+  return axis;
+}
+
+/// The same axis, where each point is a concern of its own: a different kernel or check, and not another type or
+/// size.
+template <class... Values>
+Axis<Values...> separate_concerns(Axis<Values...> axis) {
+  for (Point<Values...>& point : axis) point.traits.concern = point.traits.suffix;
   return axis;
 }
 

@@ -3,20 +3,29 @@
 #include <algorithm>
 #include <iomanip>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/suite/rules.hpp"
 
 namespace clvet {
 namespace {
 
-/// One character for each byte of an element: 'x' in a lane, '.' in padding.
-std::string byte_mask(Type type) {
-  std::string mask(type.size(), '.');
-  for (const Lane& lane : type.lanes()) mask.replace(lane.offset, lane.scalar->size, lane.scalar->size, 'x');
-  return mask;
+Mismatch mismatch_of(Mismatch::Kind kind, const std::string& message) {
+  Mismatch mismatch(message);
+  mismatch.kind = kind;
+  return mismatch;
 }
 
 }  // namespace
+
+std::optional<Difference> internal::damage_to_guard(Journal& journal, const std::string& what,
+                                                    const HostView& view) {
+  if (view.guard_bytes == 0) return {};
+  journal.write(formatted("expect_poison({}, {} + {}, {});", std::quoted(what), view.address.text, view.bytes(),
+                          view.guard_bytes));
+  return compare_in_order(HostArray(type_named("uchar"), view.guard_bytes),
+                          {view.address.value + view.bytes(), view.guard_bytes});
+}
 
 void Fixture::scope(const std::function<void()>& body) {
   const Calls::Mark mark = calls().mark();
@@ -56,30 +65,23 @@ std::string_view Fixture::checking(std::string_view rule) {
 void Fixture::compare(const std::string& what, const HostView& actual, const HostArray& expected, size_t run) {
   if (actual.bytes() != expected.bytes().size()) {
     throw std::logic_error(
-        concat(what, ": the host model has ", expected.bytes().size(), " bytes for ", actual.bytes()));
+        formatted("{}: the host model has {} bytes for {}", what, expected.bytes().size(), actual.bytes()));
   }
   Journal& journal = calls().journal();
-  journal.write(concat(run == 0 ? "expect_equal(" : "expect_multiset(", std::quoted(what), ", ",
-                       actual.address.text, ", ", journal.block(std::to_string(actual.bytes()), expected.bytes()),
-                       ", ", expected.size(), ", ", run == 0 ? "" : concat(run, ", "),
-                       std::quoted(byte_mask(expected.type())), ");"));
-  if (actual.guard_bytes != 0) {
-    journal.write(concat("expect_poison(", std::quoted(what), ", ", actual.address.text, " + ", actual.bytes(),
-                         ", ", actual.guard_bytes, ");"));
-  }
-
+  journal.write(formatted("{}{}, {}, {}, {}, {}{});", run == 0 ? "expect_equal(" : "expect_multiset(",
+                          std::quoted(what), actual.address.text,
+                          journal.block(std::to_string(actual.bytes()), expected.bytes()), expected.size(),
+                          run == 0 ? "" : formatted("{}, ", run), std::quoted(byte_mask(expected.type()))));
   const std::span<const uint8_t> bytes(actual.address.value, actual.bytes());
-  const std::optional<Difference> overrun =
-      compare_in_order(HostArray(type_named("uchar"), actual.guard_bytes),
-                       {actual.address.value + actual.bytes(), actual.guard_bytes});
+  const std::optional<Difference> overrun = internal::damage_to_guard(journal, what, actual);
   const std::optional<Difference> difference =
       run == 0 ? compare_in_order(expected, bytes) : compare_as_multiset(expected, bytes, run);
   if (difference && !difference->only_quieted_nans) {
-    throw Mismatch(concat(what, ": ", difference->summary), difference->table, overrun.has_value());
+    throw Mismatch(formatted("{}: {}", what, difference->summary), difference->table, overrun.has_value());
   }
-  if (overrun) throw Mismatch(concat(what, ": bytes past the end were written"), overrun->table, true);
+  if (overrun) throw Mismatch(formatted("{}: bytes past the end were written", what), overrun->table, true);
   if (difference && !progress_.warning) {
-    progress_.warning.emplace(concat(what, ": signalling NaNs came back quiet"), difference->table);
+    progress_.warning.emplace(formatted("{}: signalling NaNs came back quiet", what), difference->table);
   }
 }
 
@@ -105,31 +107,37 @@ void Fixture::expect_code(const ReturnCode& actual, const std::vector<Traced<cl_
   std::vector<std::string> conditions;
   for (const Traced<cl_int>& code : allowed) {
     names.push_back(code.text);
-    conditions.push_back(concat(actual.text, " == ", code.text));
+    conditions.push_back(formatted("{} == {}", actual.text, code.text));
   }
-  calls().journal().write(
-      concat("EXPECT(\"", actual.call, "\", ", actual.text, ", ", join(conditions, " || "), ");"));
+  calls().journal().write(formatted("EXPECT(\"{}\", {}, {});", actual.call, actual.text, join(conditions, " || ")));
   if (std::none_of(allowed.begin(), allowed.end(), [&](const auto& code) { return code.value == actual.value; })) {
-    throw Mismatch(concat(actual.call, " returned ", error_name(actual.value), ", expected ", join(names, " or ")));
+    Mismatch mismatch(
+        formatted("{} returned {}, expected {}", actual.call, error_name(actual.value), join(names, " or ")));
+    mismatch.kind = Mismatch::Kind::code;
+    mismatch.call = actual.call;
+    mismatch.code = actual.value;
+    mismatch.had_to_succeed = allowed.size() == 1 && allowed[0].value == CL_SUCCESS;
+    throw Mismatch(mismatch);
   }
 }
 
 void Fixture::expect_relation(const std::string& what, bool holds, const Shown& actual, std::string_view relation,
                               const Shown& expected) {
   ++progress_.comparisons;
-  calls().journal().write(concat("EXPECT(", std::quoted(what), ", ", actual.expression, ", ", actual.expression,
-                                 ' ', relation, " (", expected.expression, "));"));
+  calls().journal().write(formatted("EXPECT({}, {}, {} {} ({}));", std::quoted(what), actual.expression,
+                                    actual.expression, relation, expected.expression));
   if (holds) return;
   const bool is_named = expected.expression != expected.value;
-  throw Mismatch(concat(what, " is ", actual.value, ", expected ", relation == "==" ? "" : concat(relation, ' '),
-                        expected.value, is_named ? concat(" (", expected.expression, ')') : ""));
+  throw mismatch_of(Mismatch::Kind::value, formatted("{} is {}, expected {}{}{}", what, actual.value,
+                                                     relation == "==" ? "" : concat(relation, ' '), expected.value,
+                                                     is_named ? formatted(" ({})", expected.expression) : ""));
 }
 
 void Fixture::expect(bool holds, const std::string& complaint) {
   ++progress_.comparisons;
   if (holds) return;
   cannot_be_replayed("the host's own logic decides the check that failed");
-  throw Mismatch(complaint);
+  throw mismatch_of(Mismatch::Kind::condition, complaint);
 }
 
 }  // namespace clvet

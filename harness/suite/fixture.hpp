@@ -21,6 +21,15 @@ struct Mismatch : std::runtime_error {
   std::string details;
   /// The process's own memory may be damaged too.
   bool wrote_out_of_bounds;
+
+  /// What was wrong: the contents of memory, the code that a call returned, a single value such as the answer to a
+  /// query, or a condition that only the host's own logic knows.
+  enum class Kind { data, code, value, condition };
+  Kind kind = Kind::data;
+  /// For a wrong code: the call, what it returned, and whether it had to succeed.
+  std::string call{};
+  cl_int code = CL_SUCCESS;
+  bool had_to_succeed = false;
 };
 
 struct CaseSettings {
@@ -39,6 +48,10 @@ struct CaseProgress {
   std::optional<Mismatch> warning{};
   /// Measurements and choices worth reporting. They never decide a verdict.
   std::map<std::string, std::string> notes{};
+  /// By histogram, and then by outcome.
+  std::map<std::string, std::map<std::string, uint64_t>> counts{};
+  /// Why this run has not put its rule to the test, if it has not.
+  std::string lack_of_evidence{};
 };
 
 /// What a test is given: a workbench on the device under test, data, and the checks that decide the verdict.
@@ -102,6 +115,8 @@ class Fixture : public Workbench {
   void expect(bool holds, const std::string& complaint);
 
  private:
+  friend CaseProgress& progress_of(Fixture& fx) { return fx.progress_; }
+
   struct Shown {
     std::string expression;
     std::string value;
@@ -125,9 +140,14 @@ class Fixture : public Workbench {
   CaseProgress& progress_;
 };
 
+namespace internal {
+/// What was written after the view's elements. The journal gets the same check.
+std::optional<Difference> damage_to_guard(Journal& journal, const std::string& what, const HostView& view);
+}  // namespace internal
+
 /// For a test whose cases are each a small function of their own.
 using Check = void (*)(Fixture&);
-inline Axis<Check> checks(const std::vector<Choice<Check>>& list) { return choices(list); }
+inline Axis<Check> checks(const std::vector<Choice<Check>>& list) { return separate_concerns(choices(list)); }
 inline void run_check(Fixture& fx, Check check) { check(fx); }
 
 }  // namespace clvet

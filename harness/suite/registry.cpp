@@ -54,6 +54,18 @@ void detail::declare(std::function<std::vector<Case>()> make_cases) {
   declarations().push_back(std::move(make_cases));
 }
 
+void detail::declare(std::string_view suite, const TestInfo& info, const Points& points, bool has_kernel) {
+  declare([suite, &info, &points, has_kernel] {
+    std::vector<Case> cases;
+    for (size_t index = 0; index < points.size(); ++index) {
+      Case& made = cases.emplace_back(make_case(suite, info, points.traits(index)));
+      if (has_kernel) made.write = [&points, index](KernelSource& out) { points.write(out, index); };
+      made.run = [&points, index](Fixture& fixture) { points.run(fixture, index); };
+    }
+    return cases;
+  });
+}
+
 const std::vector<Case>& all_cases() {
   static const std::vector<Case> cases = [] {
     std::vector<Case> all;

@@ -2,21 +2,19 @@
 
 #include <stdexcept>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
-#include "harness/suite/rules/areas.hpp"
 
 namespace clvet {
 namespace {
 
 std::vector<Rule>& rule_table() {
-  static std::vector<Rule> table = [] {
-    std::vector<Rule> rules;
-    for (const auto& area :
-         {pipe_rules(), async_copy_rules(), barrier_rules(), pipelining_rules(), version_rules()}) {
-      rules.insert(rules.end(), area.begin(), area.end());
-    }
-    return rules;
-  }();
+  static std::vector<Rule> table;
+  return table;
+}
+
+std::vector<SuiteInfo>& suite_table() {
+  static std::vector<SuiteInfo> table;
   return table;
 }
 
@@ -33,9 +31,13 @@ const Rule& rule_named(std::string_view id) {
   for (const Rule& rule : all_rules()) {
     if (rule.id == id) return rule;
   }
-  throw std::logic_error(concat("there is no rule named ", id));
+  throw std::logic_error(formatted("there is no rule named {}", id));
 }
 
 Rules::Rules(std::initializer_list<Rule> rules) { rule_table().insert(rule_table().end(), rules); }
+
+SuiteDeclaration::SuiteDeclaration(SuiteInfo suite) { suite_table().push_back(std::move(suite)); }
+
+const std::vector<SuiteInfo>& declared_suites() { return suite_table(); }
 
 }  // namespace clvet

@@ -5,9 +5,11 @@
 #include <numeric>
 #include <utility>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/glob.hpp"
+#include "harness/suite/rules.hpp"
 
 namespace clvet {
 namespace {
@@ -52,8 +54,8 @@ std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& 
   }
   if (!exact.empty()) return exact;
   if (matches.empty()) {
-    throw UsageError(concat("no case matches '", pattern, "'. Near names: ", near_names(cases, pattern),
-                            ". --list prints them all."));
+    throw UsageError(formatted("no case matches '{}'. Near names: {}. --list prints them all.", pattern,
+                               near_names(cases, pattern)));
   }
   return matches;
 }
@@ -77,7 +79,7 @@ Cases select_cases(const Selection& selection) {
     std::vector<size_t> matches = matching(cases, pattern);
     std::erase_if(matches, [&](size_t i) { return !in_tier(i) && cases[i].name != pattern; });
     if (matches.empty())
-      throw UsageError(concat("'", pattern, "' matches only cases of a deeper tier. Try --tier deep."));
+      throw UsageError(formatted("'{}' matches only cases of a deeper tier. Try --tier deep.", pattern));
     for (const size_t i : matches) selected[i] = true;
   }
   for (const std::string& typed : selection.excluded) {
@@ -111,17 +113,10 @@ bool would_select(const Selection& selection, const std::string& name) {
 }
 
 bool belongs_to_another_suite(const std::string& name, const std::vector<std::string>& suites) {
-  // A suite's executable holds no other suite's cases, so it needs this list.
-  static const std::map<std::string, std::string> first_words{
-      {"pipes", " pipe "},
-      {"async_copy", " async prefetch "},
-      {"barriers", " barrier ndrange wg "},
-      {"pipelining", " buffer device event map migrate pipeline profile queue subbuffer "},
-      {"versions", " caps language version "}};
-  const std::string word = ' ' + name.substr(0, name.find('_')) + ' ';
-  return std::any_of(first_words.begin(), first_words.end(), [&](const auto& entry) {
-    return entry.second.find(word) != std::string::npos &&
-           std::count(suites.begin(), suites.end(), entry.first) == 0;
+  const std::string word = name.substr(0, name.find('_'));
+  return std::any_of(declared_suites().begin(), declared_suites().end(), [&](const SuiteInfo& suite) {
+    return std::count(suite.first_words.begin(), suite.first_words.end(), word) != 0 &&
+           std::count(suites.begin(), suites.end(), suite.name) == 0;
   });
 }
 

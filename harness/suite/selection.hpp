@@ -22,7 +22,7 @@ Cases select_cases(const Selection& selection);
 
 /// Whether the patterns would select a case of this name, if there were one.
 bool would_select(const Selection& selection, const std::string& name);
-/// Whether a name starts as only those of a bundled suite do, other than `suites`. Suites may share a baseline.
+/// Whether a name has the first word of a declared suite other than `suites`. Suites may share a baseline.
 bool belongs_to_another_suite(const std::string& name, const std::vector<std::string>& suites);
 
 }  // namespace clvet

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -88,6 +89,47 @@ std::function<void(Target&)> with_values(const Function& function, const std::tu
   }
 }
 
+/// The cases of one test. Only this much is compiled for each test: listing them is the harness's work.
+class Points {
+ public:
+  virtual ~Points() = default;
+  virtual size_t size() const = 0;
+  virtual const Traits& traits(size_t index) const = 0;
+  virtual void write(KernelSource& out, size_t index) const = 0;
+  virtual void run(Fixture& fixture, size_t index) const = 0;
+};
+
+void declare(std::string_view suite, const TestInfo& info, const Points& points, bool has_kernel);
+
+template <class Write, class Run, class... Values>
+class PointsOf final : public Points {
+ public:
+  PointsOf(Axis<Values...>&& axis, const Write& writer, const Run& runner)
+      : axis_(std::move(axis)), write_(writer), run_(runner) {}
+
+  size_t size() const override { return axis_.size(); }
+  const Traits& traits(size_t index) const override { return axis_[index].traits; }
+  void write(KernelSource& out, size_t index) const override { call(write_, out, index, Indices()); }
+  void run(Fixture& fixture, size_t index) const override { call(run_, fixture, index, Indices()); }
+
+ private:
+  using Indices = std::index_sequence_for<Values...>;
+
+  template <class Function, class Target, size_t... each>
+  void call([[maybe_unused]] const Function& function, [[maybe_unused]] Target& target,
+            [[maybe_unused]] size_t index, std::index_sequence<each...> /*indices*/) const {
+    if constexpr (std::is_invocable_v<Function, Target&, const Values&...>) {
+      function(target, std::get<each>(axis_[index].values)...);
+    } else if constexpr (!std::is_same_v<Function, NoKernel>) {
+      function(target);
+    }
+  }
+
+  Axis<Values...> axis_;
+  Write write_;
+  Run run_;
+};
+
 template <class Write, class Run, class Value>
 Case shrinkable(Case made, Write write, Run run, const Value& value) {
   made.write = with_values<KernelSource>(write, std::tuple(value));
@@ -108,16 +150,9 @@ template <detail::SuiteName suite>
 class SuiteTest {
  public:
   template <class Write, class Run, class... Values>
-  SuiteTest(TestInfo info, Axis<Values...> axis, Write write, Run run) : info_(std::move(info)) {
-    detail::declare([this, axis = std::move(axis), write, run] {
-      std::vector<Case> cases;
-      for (const Point<Values...>& point : axis) {
-        Case& made = cases.emplace_back(detail::make_case(suite.text, info_, point.traits));
-        made.write = detail::with_values<KernelSource>(write, point.values);
-        made.run = detail::with_values<Fixture>(run, point.values);
-      }
-      return cases;
-    });
+  SuiteTest(TestInfo info, Axis<Values...> axis, Write write, Run run)
+      : info_(std::move(info)), points_(new detail::PointsOf<Write, Run, Values...>(std::move(axis), write, run)) {
+    detail::declare(suite.text, info_, *points_, !std::is_same_v<Write, NoKernel>);
   }
 
   template <class Write, class Run, class Value>
@@ -143,10 +178,7 @@ class SuiteTest {
 
  private:
   TestInfo info_;
+  std::unique_ptr<const detail::Points> points_;
 };
-
-#ifdef CLVET_SUITE
-using Test = SuiteTest<CLVET_SUITE>;
-#endif
 
 }  // namespace clvet

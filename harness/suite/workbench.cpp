@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet {
@@ -15,8 +16,9 @@ constexpr size_t guard_size = 256;
 HostView HostView::slice(size_t first, size_t elements) const {
   if (first + elements > count) throw std::out_of_range("the case slices host memory out of range");
   const size_t offset = first * type.size();
-  return {
-      {address.value + offset, offset == 0 ? address.text : concat(address.text, " + ", offset)}, type, elements};
+  return {{address.value + offset, offset == 0 ? address.text : formatted("{} + {}", address.text, offset)},
+          type,
+          elements};
 }
 
 Workbench::Workbench(CaseState& state, Context context, DeviceId device, Program program, std::string prefix)
@@ -32,8 +34,15 @@ Workbench Workbench::new_context(const std::vector<DeviceId>& devices, bool with
                                          calls().array("cl_device_id", devices), nullptr, nullptr);
   const Program program = state_->source.empty() || !with_program
                               ? Program()
-                              : build_program(calls(), context, devices.at(0), source(), state_->options);
+                              : state_->builder.build(calls(), context, devices, source());
   return {*state_, context, devices.at(0), program, ""};
+}
+
+Workbench with_fresh_program(const Workbench& bench) {
+  Workbench fresh = bench;
+  fresh.program_ = bench.state().builder.build(bench.calls(), bench.context(), {bench.device_id()}, bench.source());
+  fresh.prefix_.clear();
+  return fresh;
 }
 
 Workbench Workbench::on_device(const DeviceId& device) const {
@@ -45,11 +54,13 @@ Queue Workbench::new_queue(const Traced<cl_command_queue_properties>& properties
 }
 
 BuildAttempt Workbench::attempt_build(const std::string& options) const {
-  return clvet::attempt_build(calls(), context_, source(), concat(state_->options, ' ', options));
+  return state_->builder.attempt(calls(), context_, source(), options);
 }
 
 Kernel Workbench::kernel(const std::string& name) const {
-  return calls().create(api::clCreateKernel, program_, calls().string(prefix_ + name));
+  Kernel made = calls().create(api::clCreateKernel, program_, calls().string(prefix_ + name));
+  state_->kernel_names[made.value] = name;
+  return made;
 }
 
 KernelLimits Workbench::limits(const Kernel& kernel) const {
@@ -104,15 +115,14 @@ Memory Workbench::new_image(const Traced<cl_channel_type>& channel, size_t width
   description.image_height = height;
   return calls().create(
       api::clCreateImage, context_, NAMED(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR),
-      Traced(&format, concat("&(cl_image_format){CL_RGBA, ", channel.text, '}')),
-      Traced(&description, concat("&(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, ", width, ", ", height, '}')),
+      Traced(&format, formatted("&(cl_image_format){{CL_RGBA, {}}}", channel.text)),
+      Traced(&description, formatted("&(cl_image_desc){{CL_MEM_OBJECT_IMAGE2D, {}, {}}}", width, height)),
       calls().host_memory(width * height * sizeof(cl_uint4)));
 }
 
 Traced<void*> Workbench::new_svm(size_t bytes) const {
   Traced<void*> memory = calls().evaluate(api::clSVMAlloc, context_, NAMED(CL_MEM_READ_WRITE), bytes, 0);
-  calls().journal().write(
-      concat("EXPECT(\"what clSVMAlloc gave\", ", memory.text, ", ", memory.text, " != NULL);"));
+  calls().journal().write(formatted("EXPECT(\"what clSVMAlloc gave\", {}, {} != NULL);", memory.text, memory.text));
   if (memory.value == nullptr) throw CallError("clSVMAlloc gave NULL and so", CL_MEM_OBJECT_ALLOCATION_FAILURE);
   calls().on_release(
       [&calls = calls(), context = context_, memory] { calls.evaluate(api::clSVMFree, context, memory); });
@@ -129,7 +139,7 @@ HostView Workbench::landing(Type type, size_t count) const {
 
 void Workbench::host_copy(const HostView& to, const HostView& from) const {
   if (from.bytes() > to.bytes()) throw std::out_of_range("the case copies more host memory than fits");
-  calls().journal().write(concat("memcpy(", to.address.text, ", ", from.address.text, ", ", from.bytes(), ");"));
+  calls().journal().write(formatted("memcpy({}, {}, {});", to.address.text, from.address.text, from.bytes()));
   std::copy_n(from.address.value, from.bytes(), to.address.value);
 }
 
@@ -137,7 +147,7 @@ HostView Workbench::download(const Buffer& buffer) const {
   const size_t size = buffer.bytes() + buffer.guard_bytes;
   // Were the host memory poison, a read that did nothing would pass for an untouched buffer.
   HostView view{calls().host_memory(size), buffer.type, buffer.count, buffer.guard_bytes};
-  calls().journal().write(concat("memset(", view.address.text, ", 0x3c, ", size, ");"));
+  calls().journal().write(formatted("memset({}, 0x3c, {});", view.address.text, size));
   std::fill_n(view.address.value, size, 0x3c);
   calls().call(api::clEnqueueReadBuffer, buffer.home, buffer.memory, NAMED(CL_TRUE), 0, size, view.address, 0,
                nullptr, nullptr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,56 +9,11 @@
 #include "harness/cl/device.hpp"
 #include "harness/cl/program.hpp"
 #include "harness/data/host_array.hpp"
+#include "harness/suite/kernel_arg.hpp"
+#include "harness/suite/program_builder.hpp"
 #include "harness/suite/range.hpp"
 
 namespace clvet {
-
-/// Device memory seen as elements of one type.
-struct Buffer {
-  Memory memory;
-  Type type;
-  size_t count;
-  /// Poisoned bytes after the elements, which every comparison checks.
-  size_t guard_bytes;
-  /// The queue on which a comparison reads it back.
-  Queue home;
-
-  size_t bytes() const { return count * type.size(); }
-};
-
-/// Host memory that a driver may use until the case or subcase ends.
-struct HostView {
-  Traced<uint8_t*> address;
-  Type type;
-  size_t count;
-  size_t guard_bytes = 0;
-
-  size_t bytes() const { return count * type.size(); }
-  HostView slice(size_t first, size_t elements) const;
-  /// What it holds now. Look only when no command may be writing it.
-  HostArray contents() const { return {type, {address.value, bytes()}}; }
-};
-
-struct LocalArray {
-  size_t bytes;
-};
-inline LocalArray local_array(Type type, size_t count) { return {type.size() * count}; }
-
-/// A buffer, pipe or image, NULL, local memory, or a number, which the kernel takes as a `uint`.
-struct KernelArg {
-  // NOLINTBEGIN(google-explicit-constructor): an argument list reads like the kernel's own
-  KernelArg(const Buffer& buffer) : memory(buffer.memory) {}
-  KernelArg(const Memory& object) : memory(object) {}
-  KernelArg(std::nullptr_t) : memory(Memory()) {}
-  KernelArg(LocalArray array) : local(array) {}
-  template <std::integral Number>
-  KernelArg(Number value) : number(static_cast<cl_uint>(value)) {}
-  // NOLINTEND(google-explicit-constructor)
-
-  std::optional<Memory> memory{};
-  std::optional<LocalArray> local{};
-  cl_uint number = 0;
-};
 
 /// Where a command goes, and what it waits for.
 struct On {
@@ -81,8 +37,12 @@ struct CaseState {
   const Device& device;
   /// The source of this case alone; `prefix` applies to the batch's program only.
   std::string source;
-  std::string options;
+  internal::ProgramBuilder builder;
   std::vector<Input> inputs{};
+  /// The name that each kernel has in `source`.
+  std::map<cl_kernel, std::string> kernel_names{};
+  /// Says so if a number did not fit its parameter. A failure after that is the case's own fault.
+  std::string cut_argument{};
 };
 
 /// One device in one context, with an in-order queue and the case's program: makes memory and enqueues commands.
@@ -144,9 +104,7 @@ class Workbench {
   template <class... Args>
   void launch(const Kernel& kernel, const Range& range, const Args&... args) const {
     set_args(kernel, {KernelArg(args)...});
-    const RangeArgs shape = range_args(range);
-    calls().call(api::clEnqueueNDRangeKernel, queue_, kernel, range.global.size(), shape.offset, shape.global,
-                 shape.local, 0, nullptr, nullptr);
+    enqueue_without_event(kernel, range);
   }
   template <class... Args>
   Event launch(const On& on, const Kernel& kernel, const Range& range, const Args&... args) const {
@@ -189,12 +147,14 @@ class Workbench {
 
  protected:
   CaseState& state() const { return *state_; }
+  friend Workbench with_fresh_program(const Workbench& bench);
 
  private:
   struct RangeArgs {
     Traced<size_t*> offset, global, local;
   };
   RangeArgs range_args(const Range& range) const;
+  void enqueue_without_event(const Kernel& kernel, const Range& range) const;
   Buffer make_buffer(const HostArray& contents, size_t guard_bytes) const;
 
   CaseState* state_;
@@ -204,5 +164,8 @@ class Workbench {
   std::string prefix_;
   Queue queue_;
 };
+
+/// The same device, context and queue with another program, built from the case's source alone.
+Workbench with_fresh_program(const Workbench& bench);
 
 }  // namespace clvet

@@ -6,18 +6,20 @@
 namespace clvet {
 
 void Workbench::set_args(const Kernel& kernel, const std::vector<KernelArg>& args) const {
+  const auto name = state_->kernel_names.find(kernel.value);
+  std::vector<std::optional<Type>> types;
+  if (name != state_->kernel_names.end()) types = internal::parameter_types(state_->source, name->second);
+  types.resize(args.size());
   for (size_t index = 0; index < args.size(); ++index) {
-    const KernelArg& arg = args[index];
-    if (arg.memory) {
-      const std::string address = arg.memory->value == nullptr ? "&(cl_mem){NULL}" : '&' + arg.memory->text;
-      calls().call(api::clSetKernelArg, kernel, index, NAMED(sizeof(cl_mem)), Traced(&arg.memory->value, address));
-    } else if (arg.local) {
-      calls().call(api::clSetKernelArg, kernel, index, arg.local->bytes, nullptr);
-    } else {
-      calls().call(api::clSetKernelArg, kernel, index, NAMED(sizeof(cl_uint)),
-                   Traced(&arg.number, "&(cl_uint){" + std::to_string(arg.number) + '}'));
-    }
+    const std::string cut = internal::set_kernel_arg(calls(), kernel, index, args[index], types[index]);
+    if (!cut.empty()) state_->cut_argument = cut;
   }
+}
+
+void Workbench::enqueue_without_event(const Kernel& kernel, const Range& range) const {
+  const RangeArgs shape = range_args(range);
+  calls().call(api::clEnqueueNDRangeKernel, queue_, kernel, range.global.size(), shape.offset, shape.global,
+               shape.local, 0, nullptr, nullptr);
 }
 
 Workbench::RangeArgs Workbench::range_args(const Range& range) const {

@@ -1,6 +1,6 @@
 // Tries each planted fault, and says which case caught it. See scripts/mutate.
 
-#include <fmt/format.h>
+#include "harness/data/format.hpp"
 
 #include <CLI/CLI.hpp>
 #include <future>
@@ -12,7 +12,7 @@
 #include "harness/os/system.hpp"
 #include "selftest/mutate/trials.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 using layer::CataloguedFault;
@@ -71,7 +71,7 @@ std::string line_of(const Finding& finding) {
           ? concat(finding.is_quick() ? "quick    " : "default  ", best->name, ": ", best->message.substr(0, 100))
       : finding.was_tried ? "SURVIVED"
                           : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
-  return fmt::format("{:<11}{:<48}{}\n", finding.fault->suite, finding.fault->name, fate);
+  return formatted("{:<11}{:<48}{}\n", finding.fault->suite, finding.fault->name, fate);
 }
 
 std::vector<Finding> try_all(const std::string& pattern, bool is_narrow) {
@@ -127,7 +127,7 @@ bool conclude(const std::vector<Finding>& findings, bool is_whole, bool is_narro
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal
 
 int main(int argc, char** argv) {
   CLI::App app("Runs the suites under each planted fault, and prints the case that caught it.");
@@ -137,7 +137,8 @@ int main(int argc, char** argv) {
   app.add_flag("--narrow", is_narrow, "Stop at each fault's first catch, and leave out the list of tests");
   CLI11_PARSE(app, argc, argv);
   try {
-    return clvet::conclude(clvet::try_all(pattern, is_narrow), pattern == "*", is_narrow) ? 0 : 1;
+    return clvet::internal::conclude(clvet::internal::try_all(pattern, is_narrow), pattern == "*", is_narrow) ? 0
+                                                                                                              : 1;
   } catch (const std::exception& error) {
     std::cerr << "mutate: " << error.what() << '\n';
     return 2;

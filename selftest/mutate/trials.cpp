@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/results_file.hpp"
-#include "harness/report/text_file.hpp"
+#include "harness/data/text_file.hpp"
+#include "harness/result/results_file.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 constexpr int ample_seconds = 60;
@@ -80,4 +80,4 @@ std::vector<Result> Trials::catches(const layer::Fault& fault, const Cases& case
   return results;
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "harness/report/result.hpp"
+#include "harness/result/result.hpp"
 #include "harness/suite/selection.hpp"
 #include "selftest/layer/faults/fault.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 /// Runs cases on a fault's host, with the fault and without it.
 class Trials {
@@ -35,4 +35,4 @@ class Trials {
   std::map<std::string, bool> passes_;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "harness/report/json.hpp"
-#include "harness/report/text_file.hpp"
+#include "harness/data/text_file.hpp"
+#include "harness/result/json.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 Troubles Recorded::troubles() const {
   Troubles found;
@@ -83,4 +83,4 @@ std::string CommandTest::layered(const std::string& behaviours) {
   return concat("OPENCL_LAYERS=", shell_word(CLVET_LAYER), " CLVET_LAYER=", shell_word(behaviours), ' ');
 }
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
-#include "harness/report/printable.hpp"
-#include "harness/report/result.hpp"
+#include "harness/result/result.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -66,4 +66,4 @@ class CommandTest : public ::testing::Test {
   std::filesystem::path folder_;
 };
 
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -1,6 +1,6 @@
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class CommandLine : public CommandTest {
@@ -119,4 +119,4 @@ TEST_F(CommandLine, TerminalGetsProgressThenFailuresThenSkips) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

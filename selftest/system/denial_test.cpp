@@ -1,6 +1,6 @@
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Denial : public CommandTest {};
@@ -11,4 +11,4 @@ TEST_F(Denial, DoesNotTurnTestsIntoSkips) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

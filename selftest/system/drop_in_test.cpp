@@ -1,9 +1,9 @@
 // A suite stands in for a Khronos CTS binary.
 
-#include "harness/report/json.hpp"
+#include "harness/result/json.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class DropIn : public CommandTest {
@@ -67,4 +67,4 @@ TEST_F(DropIn, LinesAndResultsFileSumCasesUpByTest) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

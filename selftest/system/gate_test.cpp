@@ -2,7 +2,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Gate : public CommandTest {
@@ -117,4 +117,4 @@ TEST_F(Gate, DiffTellsRegressionsFromImprovements) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

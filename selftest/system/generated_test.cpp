@@ -2,7 +2,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Generated : public CommandTest {
@@ -108,4 +108,4 @@ TEST_F(OclgrindFull, FindsNothingInAThousandGeneratedKernels) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -6,7 +6,7 @@
 #include "harness/suite/registry.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 /// What the extensions' texts declare, and clang's header does not.
@@ -64,4 +64,4 @@ TEST_P(KernelSyntax, ClangAcceptsEveryKernel) {
 INSTANTIATE_TEST_SUITE_P(Languages, KernelSyntax, ::testing::Values("CL1.1", "CL1.2", "CL2.0", "CL3.0"));
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,7 +4,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class LongRuns : public CommandTest {
@@ -130,4 +130,4 @@ TEST_F(LongRuns, ReportPutsSuitesTogetherAndDevicesSideBySide) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

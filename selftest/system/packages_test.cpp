@@ -2,7 +2,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class PackagesFull : public CommandTest {
@@ -11,7 +11,7 @@ class PackagesFull : public CommandTest {
 
   void expect_example_passes(const std::string& option) const {
     expect_outcome(
-        concat("cmake -S ", in_source_tree("examples/private_suite"), " -B private ", option,
+        concat("cmake -S ", in_source_tree("selftest/released/0.1/private_suite"), " -B private ", option,
                " && cmake --build private --parallel $(nproc) && private/test_private --tier quick ", icd()),
         0, "example_reverse passed");
   }
@@ -39,11 +39,12 @@ TEST_F(PackagesFull, PrivateSuiteFindsAnInstallThatHasMoved) {
 TEST_F(PackagesFull, PrivateSuiteFetchesTheSource) {
   expect_outcome(
       concat(
-          "git init -q -b main origin && cp -r ", in_source_tree(""), "{CMakeLists.txt,cmake,harness} origin && ",
+          "git init -q -b main origin && cp -r ", in_source_tree(""),
+          "{CMakeLists.txt,cmake,harness,test_*} origin && ",
           "git -C origin add . && git -C origin -c user.name=test -c user.email=test@localhost commit -qm source"),
       0);
   expect_example_passes("-DCLVET_GIT=file://$PWD/origin -DCMAKE_BUILD_TYPE=None");
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,10 +2,10 @@
 
 #include <pugixml.hpp>
 
-#include "harness/report/results_file.hpp"
+#include "harness/result/results_file.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Reports : public CommandTest {
@@ -88,4 +88,4 @@ TEST_F(BrowserFull, OpensFiftyThousandCases) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,7 +2,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 struct Scenario {
@@ -73,4 +73,4 @@ TEST_F(Reproducer, LikeFailuresShareOne) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

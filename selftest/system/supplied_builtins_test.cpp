@@ -2,7 +2,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class SuppliedBuiltins : public CommandTest {
@@ -41,4 +41,4 @@ TEST_F(SuppliedBuiltins, CopyExtensionKernelsAreFreeOfRaces) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

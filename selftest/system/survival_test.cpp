@@ -5,7 +5,7 @@
 
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Survival : public CommandTest {
@@ -190,4 +190,4 @@ TEST_F(Releases, EverythingOnFailurePaths) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

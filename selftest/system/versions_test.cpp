@@ -1,9 +1,9 @@
 // Every suite runs on a device that presents itself as older or smaller, and asks nothing of it that it lacks.
 
-#include "harness/report/verdict.hpp"
+#include "harness/gate/verdict.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Disguised : public CommandTest, public ::testing::WithParamInterface<const char*> {};
@@ -32,4 +32,4 @@ INSTANTIATE_TEST_SUITE_P(As, Disguised, ::testing::Values("1.1", "embedded"));
 INSTANTIATE_TEST_SUITE_P(Full, Disguised, ::testing::Values("1.2", "2.0", "2.2"));
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -1,8 +1,8 @@
 #include "harness/data/usage_error.hpp"
-#include "harness/report/verdict.hpp"
+#include "harness/gate/verdict.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Baselines : public CommandTest {
@@ -83,4 +83,4 @@ TEST(Judging, ComparesWhatHappenedWithWhatWasListed) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -4,7 +4,7 @@
 
 #include "harness/data/compare.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 using ::testing::HasSubstr;
@@ -94,4 +94,4 @@ TEST(Comparison, TellsAQuietedNanFromOtherDamage) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

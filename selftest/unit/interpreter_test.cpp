@@ -1,10 +1,10 @@
-#include "test_barriers/language/interpreter.hpp"
+#include "harness/language/interpreter.hpp"
 
 #include <gmock/gmock.h>
 
 #include "test_barriers/generated/generator.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 using ::testing::ElementsAre;
@@ -63,13 +63,13 @@ TEST(Interpreter, RejectsUndefinedBehaviour) {
 
 TEST(Generator, MakesValidKernelsThatPrintAsThemselves) {
   for (size_t number = 0; number < 300; ++number) {
-    const Specimen specimen = generate_kernel(number * 7919);
-    EXPECT_TRUE(specimen.is_valid()) << number;
-    std::string source = language::print(specimen.program());
+    const language::InterpretedKernel subject = barriers::generate_kernel(number * 7919);
+    EXPECT_TRUE(subject.is_valid()) << number;
+    std::string source = language::print(subject.program());
     const std::string functions = source.substr(source.starts_with("typedef") ? source.find('\n') : 0);
     EXPECT_EQ(language::print(language::parse(functions)), source) << number;
   }
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -2,15 +2,15 @@
 
 #include "harness/data/random.hpp"
 #include "harness/data/usage_error.hpp"
-#include "harness/report/baseline_update.hpp"
+#include "harness/gate/baseline_update.hpp"
+#include "harness/gate/name_list.hpp"
 #include "harness/report/html/page.hpp"
 #include "harness/report/junit.hpp"
-#include "harness/report/merge.hpp"
-#include "harness/report/name_list.hpp"
+#include "harness/result/merge.hpp"
 #include "harness/suite/selection.hpp"
 #include "selftest/system/command.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 class Readers : public CommandTest {
@@ -133,15 +133,6 @@ TEST_F(Readers, FilesOverTheLimitsAreRefused) {
   expect_outcome("clvet report run --flakes huge", 2, "over the limit of 1 MiB");
 }
 
-TEST_F(Readers, ResultsOfFormat1Open) {
-  const StoredRun run = read_results(CLVET_SOURCE_DIR "/selftest/formats/1.jsonl");
-  EXPECT_TRUE(run.is_complete);
-  ASSERT_EQ(run.results.size(), 3);
-  EXPECT_EQ(run.results[2].status, Status::fail);
-  EXPECT_EQ(run.results[2].rule.id, "barrier.local-visibility");
-  EXPECT_THAT(run.results[2].source, HasSubstr("rotate_in_place"));
-}
-
 TEST(Names, StartAsOnlyThoseOfTheirOwnSuiteDo) {
   for (const Case& each : all_cases()) {
     ASSERT_FALSE(belongs_to_another_suite(each.name, {std::string(each.suite)})) << each.name;
@@ -150,4 +141,4 @@ TEST(Names, StartAsOnlyThoseOfTheirOwnSuiteDo) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

@@ -3,11 +3,11 @@
 #include <set>
 
 #include "harness/clvet.hpp"
+#include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
-#include "harness/report/text_file.hpp"
 #include "harness/run/batches.hpp"
 
-namespace clvet {
+namespace clvet::internal {
 namespace {
 
 std::vector<std::string> names(const Selection& selection) {
@@ -86,4 +86,4 @@ TEST(Manual, ShowsTheExampleThatIsCompiled) {
 }
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::internal

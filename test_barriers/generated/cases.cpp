@@ -1,9 +1,9 @@
 #include "test_barriers/generated/generator.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
-Point<Specimen> numbered_kernel(size_t number) {
+Point<language::InterpretedKernel> numbered_kernel(size_t number) {
   return {{.needs = uses_wide_types(number) ? Features{Feature::int64, Feature::fp64} : Features{}},
           {generate_kernel(number)}};
 }
@@ -13,9 +13,9 @@ const Test generated{
      .summary = "A random, race-free kernel gives what the host's interpreter gives.",
      .rules = {"barrier.local-visibility", "barrier.global-visibility", "barrier.loop", "barrier.conditional",
                "barrier.per-group-paths", "barrier.in-callee", "async.control-flow"}},
-    Numbered<Specimen>{numbered_kernel, {8, 150, 1000}},
-    write_specimen,
-    run_specimen};
+    Numbered<language::InterpretedKernel>{numbered_kernel, {8, 150, 1000}},
+    language::write_interpreted,
+    language::run_interpreted};
 
 }  // namespace
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -2,7 +2,7 @@
 
 #include "test_barriers/generated/values.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 namespace {
 
 constexpr const char* ids = R"(
@@ -230,7 +230,7 @@ class Generator {
 
 }  // namespace
 
-Specimen generate_kernel(size_t number) {
+language::InterpretedKernel generate_kernel(size_t number) {
   Random random(number, "launch");
   const Extent group = random.pick<Extent>({{4}, {8}, {13}, {16}, {16}, {32}, {37}, {64}, {4, 4}, {5, 3}});
   return {.program =
@@ -243,4 +243,4 @@ Specimen generate_kernel(size_t number) {
           .data_seed = number};
 }
 
-}  // namespace clvet
+}  // namespace clvet::barriers

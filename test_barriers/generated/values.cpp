@@ -1,6 +1,6 @@
 #include "test_barriers/generated/values.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 
 std::string filled(std::string_view pattern, std::initializer_list<std::string> values) {
   std::string text;
@@ -92,4 +92,4 @@ std::string Values::declaration(Names& names) {
   }
 }
 
-}  // namespace clvet
+}  // namespace clvet::barriers

@@ -5,7 +5,7 @@
 
 #include "harness/clvet.hpp"
 
-namespace clvet {
+namespace clvet::barriers {
 
 /// The state of memory that work-items share. Each slot has one owner, or none writes, and only a barrier changes
 /// that.
@@ -60,4 +60,4 @@ class Values {
 /// Fills each "@" of `pattern` with the next value.
 std::string filled(std::string_view pattern, std::initializer_list<std::string> values);
 
-}  // namespace clvet
+}  // namespace clvet::barriers

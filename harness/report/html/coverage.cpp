@@ -4,7 +4,7 @@
 
 #include "harness/report/html/sections.hpp"
 
-namespace clvet::html {
+namespace clvet::internal::html {
 namespace {
 
 constexpr size_t most_reasons = 200;
@@ -96,4 +96,4 @@ void add_rules(const Element& body, const Overview& overview) {
               devices.size() == 1 ? "" : " on the devices in turn");
 }
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

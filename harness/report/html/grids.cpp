@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "harness/data/format.hpp"
 #include "harness/data/types.hpp"
 #include "harness/report/html/sections.hpp"
 
-namespace clvet::html {
+namespace clvet::internal::html {
 namespace {
 
 /// One for each device; null where the case was not run.
@@ -51,8 +52,9 @@ void add_marks(const Element& cell, const Outcomes& outcomes, const Anchors& anc
     const Result& result = judged->result;
     const auto look = static_cast<size_t>(look_of(*judged));
     const Element mark = cell.add("a", look_names.at(look)).say(marks.at(look));
-    mark.set("title", result.status == Status::pass ? result.name
-                                                    : concat(result.name, ": ", abridged(result.message, 120)));
+    mark.set("title", result.status == Status::pass
+                          ? result.name
+                          : formatted("{}: {}", result.name, abridged(result.message, 120)));
     if (const auto anchor = anchors.find(judged); anchor != anchors.end()) mark.set("href", '#' + anchor->second);
   }
 }
@@ -99,7 +101,7 @@ void add_tests(const Element& body, const Overview& overview, const Anchors& anc
   body.add("h2").set("id", "tests").say("Tests");
   const Element legend = body.add("p", "dim");
   for (size_t i = 0; i < marks.size(); ++i)
-    legend.add("span", concat("badge ", look_names.at(i))).say(marks.at(i), ' ', look_names.at(i));
+    legend.add("span", formatted("badge {}", look_names.at(i))).say(marks.at(i), ' ', look_names.at(i));
   if (overview.runs.size() > 1) legend.say(" Each cell has a mark for each device, in the order above.");
   const auto add_folded = [](const Element& parent, const std::string& name, const Counts& counts) {
     const Element details = parent.add("details");
@@ -115,4 +117,4 @@ void add_tests(const Element& body, const Overview& overview, const Anchors& anc
   }
 }
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

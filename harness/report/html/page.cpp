@@ -2,9 +2,10 @@
 
 #include <functional>
 
+#include "harness/data/format.hpp"
 #include "harness/report/html/sections.hpp"
 
-namespace clvet::html {
+namespace clvet::internal::html {
 namespace {
 
 /// It has no < > or &, which would be escaped.
@@ -42,9 +43,9 @@ rect { stroke: Canvas; stroke-width: .5; }
 
 std::string selection_of(const RunHeader& header) {
   const SelectionRecord& selection = header.selection;
-  return concat(selection.tier, " tier of ",
-                abridged(join(selection.patterns.empty() ? selection.suites : selection.patterns, ", "), 200),
-                header.shard.count == 1 ? "" : concat(", shard ", header.shard), "; seed ", header.seed);
+  return formatted("{} tier of {}{}; seed {}", selection.tier,
+                   abridged(join(selection.patterns.empty() ? selection.suites : selection.patterns, ", "), 200),
+                   header.shard.count == 1 ? "" : formatted(", shard {}", header.shard), header.seed);
 }
 
 void add_devices(const Element& body, const Overview& overview) {
@@ -113,4 +114,4 @@ std::string page(const Overview& overview) {
   return "<!DOCTYPE html>\n" + text_of(document, pugi::format_raw | pugi::format_no_empty_element_tags) + '\n';
 }
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

@@ -1,6 +1,8 @@
 #include "harness/report/html/sections.hpp"
 
-namespace clvet::html {
+#include "harness/data/format.hpp"
+
+namespace clvet::internal::html {
 
 Look look_of(const Judged& judged) {
   const Status status = judged.result.status;
@@ -12,12 +14,12 @@ Look look_of(const Judged& judged) {
 void Counts::show_in(const Element& parent) const {
   for (size_t i = 0; i < by_look.size(); ++i) {
     if (by_look.at(i) != 0)
-      parent.add("span", concat("badge ", look_names.at(i))).say(by_look.at(i), ' ', look_names.at(i));
+      parent.add("span", formatted("badge {}", look_names.at(i))).say(by_look.at(i), ' ', look_names.at(i));
   }
 }
 
 std::string device_label(const Overview& overview, size_t index) {
-  return (overview.runs.size() == 1 ? "" : concat(index, ": ")) + overview.runs[index]->header.device.name;
+  return (overview.runs.size() == 1 ? "" : formatted("{}: ", index)) + overview.runs[index]->header.device.name;
 }
 
 Element add_device_table(const Element& parent, const Overview& overview,
@@ -29,4 +31,4 @@ Element add_device_table(const Element& parent, const Overview& overview,
   return table;
 }
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

@@ -3,10 +3,10 @@
 #include <array>
 #include <map>
 
+#include "harness/gate/verdict.hpp"
 #include "harness/report/markup.hpp"
-#include "harness/report/verdict.hpp"
 
-namespace clvet::html {
+namespace clvet::internal::html {
 
 /// How a case is shown. The order is that of interest.
 enum class Look { unexpected, known, warn, pass, skip };
@@ -38,4 +38,4 @@ void add_skips(const Element& body, const Overview& overview);
 void add_rules(const Element& body, const Overview& overview);
 void add_timelines(const Element& body, const Overview& overview);
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

@@ -1,12 +1,11 @@
 // When each upload, kernel and download of a pipeline ran, from the notes that its case made.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "harness/data/format.hpp"
 #include "harness/report/html/sections.hpp"
 
-namespace clvet::html {
+namespace clvet::internal::html {
 namespace {
 
 constexpr size_t most_timelines = 16;
@@ -34,14 +33,15 @@ void draw(const Element& parent, const std::string& note) {
     spans.push_back(span);
   }
   const size_t axis = lanes.size() * lane_height + 14;
-  const Element plot =
-      parent.add("svg").set("viewBox", concat("0 0 ", label_width + plot_width, ' ', axis + 4)).set("role", "img");
-  const auto milliseconds = [](double nanoseconds) { return fmt::format("{:.2f} ms", nanoseconds / 1e6); };
+  const Element plot = parent.add("svg")
+                           .set("viewBox", formatted("0 0 {} {}", label_width + plot_width, axis + 4))
+                           .set("role", "img");
+  const auto milliseconds = [](double nanoseconds) { return formatted("{:.2f} ms", nanoseconds / 1e6); };
   for (size_t i = 0; i < lanes.size(); ++i) plot.add("text").set("y", i * lane_height + 13).say(lanes[i]);
   for (const Span& span : spans) {
     const auto lane = static_cast<size_t>(std::find(lanes.begin(), lanes.end(), span.lane) - lanes.begin());
     const Element bar =
-        plot.add("rect", concat("lane", lane % 3)).set("y", lane * lane_height).set("height", lane_height - 4);
+        plot.add("rect", formatted("lane{}", lane % 3)).set("y", lane * lane_height).set("height", lane_height - 4);
     bar.set("x", label_width + span.start / last * plot_width)
         .set("width", std::max(1.5, (span.end - span.start) / last * plot_width));
     bar.add("title").say(span.lane, ", from ", milliseconds(span.start), " to ", milliseconds(span.end));
@@ -76,4 +76,4 @@ void add_timelines(const Element& body, const Overview& overview) {
     body.add("p", "dim").say("Not measured. The pipeline_overlap cases of the default tier measure it.");
 }
 
-}  // namespace clvet::html
+}  // namespace clvet::internal::html

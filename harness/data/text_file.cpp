@@ -1,0 +1,78 @@
+#include "harness/data/text_file.hpp"
+
+#include <array>
+#include <fstream>
+
+#include "harness/data/format.hpp"
+#include "harness/data/text.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/os/system.hpp"
+
+namespace clvet::internal {
+
+std::string read_file(const std::filesystem::path& path, size_t limit) {
+  const auto refuse_if_over = [&](uintmax_t size) {
+    if (size > limit) throw UsageError(formatted("{} is over the limit of {} MiB", path.string(), limit >> 20));
+  };
+  if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown))
+    refuse_if_over(std::filesystem::file_size(path));
+  std::ifstream in(path, std::ios::binary);
+  std::string contents;
+  for (std::array<char, 65536> block; in.read(block.data(), block.size()).gcount() > 0;) {
+    contents.append(block.data(), static_cast<size_t>(in.gcount()));
+    refuse_if_over(contents.size());
+  }
+  if (!in.eof())
+    throw UsageError(formatted("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  return contents;
+}
+
+std::vector<std::string> read_lines(const std::filesystem::path& path, size_t limit) {
+  const std::string contents = read_file(path, limit);
+  if (contents.find('\0') != std::string::npos) {
+    throw UsageError(formatted("{} has NUL bytes, as UTF-16 does. Save it as UTF-8.", path.string()));
+  }
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  std::string text;
+  for (size_t i = contents.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; i < contents.size(); ++i) {
+    if (contents[i] != '\r' || contents[i + 1] != '\n') text += contents[i] == '\r' ? '\n' : contents[i];
+  }
+  return split(text, '\n');
+}
+
+void for_each_line(const std::filesystem::path& path, size_t limit,
+                   const std::function<void(const std::string&, size_t)>& take) {
+  size_t number = 0;
+  for (const std::string& line : read_lines(path, limit)) {
+    try {
+      take(trimmed(line), ++number);
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(formatted("{}:{}: {}", path.string(), number, error.what()));
+    }
+  }
+}
+
+void require_writable(const std::filesystem::path& folder, std::string_view what) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error) error = os::write_access(folder);
+  if (error) throw UsageError(formatted("cannot write {} to {}: {}", what, folder.string(), error.message()));
+}
+
+void write_file(const std::filesystem::path& path, std::string_view contents) {
+  const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
+  if (is_special) return os::File(path).append(contents);
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path);
+  const std::filesystem::path draft = target.string() + ".clvet-draft";
+  os::File file(draft);
+  try {
+    file.truncate(0);
+    file.append(contents);
+    std::filesystem::rename(draft, target);
+  } catch (const std::system_error&) {
+    std::filesystem::remove(draft);
+    throw;
+  }
+}
+
+}  // namespace clvet::internal

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clvet::internal {
+
+/// Throws UsageError if the file cannot be read or is larger than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, size_t limit);
+/// The lines of a file that people edit: UTF-8, with or without a byte order mark, with any kind of line end.
+std::vector<std::string> read_lines(const std::filesystem::path& path, size_t limit);
+/// Gives each such line, trimmed, with its number. A std::invalid_argument becomes a UsageError that names the
+/// line.
+void for_each_line(const std::filesystem::path& path, size_t limit,
+                   const std::function<void(const std::string&, size_t)>& take);
+/// Makes the folder. Throws UsageError, which says that `what` cannot be written there.
+void require_writable(const std::filesystem::path& folder, std::string_view what);
+/// Replaces the file in one step, so that a failure leaves the old one whole. Throws std::system_error.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace clvet::internal

@@ -1,0 +1,155 @@
+#include "harness/gate/baseline.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
+#include "harness/data/text.hpp"
+#include "harness/data/text_file.hpp"
+#include "harness/data/usage_error.hpp"
+#include "harness/os/glob.hpp"
+
+namespace clvet::internal {
+namespace {
+
+/// Spreadsheets put quotes around fields, and fill rows up with commas.
+std::string field(std::string_view text) {
+  std::string inner = trimmed(text.substr(0, text.find_last_not_of(", \t") + 1));
+  return inner.size() >= 2 && inner.starts_with('"') && inner.ends_with('"')
+             ? trimmed(inner.substr(1, inner.size() - 2))
+             : inner;
+}
+
+Status parse_status(const std::string& text) {
+  static const std::map<std::string, Status> statuses{{"pass", Status::pass},         {"fail", Status::fail},
+                                                      {"expectedfail", Status::fail}, {"skip", Status::skip},
+                                                      {"crash", Status::crash},       {"timeout", Status::timeout},
+                                                      {"warn", Status::warn}};
+  const auto found = statuses.find(lower_case(text));
+  if (found != statuses.end()) return found->second;
+  throw std::invalid_argument(
+      formatted("'{}' is not one of Pass, Fail, Crash, Timeout, Skip, Warn and ExpectedFail", abridged(text, 80)));
+}
+
+Expectation parse_expectation(const std::string& line, size_t number) {
+  const size_t first_comma = line.find(',');
+  if (first_comma == std::string::npos) {
+    throw std::invalid_argument(
+        formatted("expected name,Status[,note] with commas, found '{}'", abridged(line, 80)));
+  }
+  const size_t second_comma = std::min(line.find(',', first_comma + 1), line.size());
+  const std::string pattern = lower_case(field(line.substr(0, first_comma)));
+  if (pattern.empty() ||
+      pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_*?[]!-") != std::string::npos) {
+    throw std::invalid_argument(formatted("'{}' is neither a case name nor a glob", abridged(pattern, 80)));
+  }
+  std::string note = field(line.substr(std::min(second_comma + 1, line.size())));
+  // results.csv has seconds there.
+  if (note.find('.') != std::string::npos && note.find_first_not_of("0123456789.") == std::string::npos)
+    note.clear();
+  return {pattern, parse_status(field(line.substr(first_comma + 1, second_comma - first_comma - 1))), note, number};
+}
+
+}  // namespace
+
+Baseline::Baseline(const std::filesystem::path& path) : path_(path) {
+  for_each_line(path, size_limit, [this](const std::string& line, size_t number) { read_line(line, number); });
+  as_tests_ = exact_;
+  for (auto& [name, expectation] : as_tests_) expectation.is_of_test = true;
+  std::stable_partition(globs_.begin(), globs_.end(),
+                        [](const Expectation& glob) { return glob.status == Status::pass; });
+}
+
+void Baseline::read_line(const std::string& line, size_t number) {
+  if (line.find_first_not_of(",\" \t") == std::string::npos) return;
+  if (line.starts_with('#') || line.starts_with("\"#")) {
+    const std::string comment = field(line);
+    const size_t colon = comment.find(':');
+    const std::string key = lower_case(trimmed(comment.substr(1, colon - 1)));
+    // Further down, such a comment is only prose.
+    if (lines_.empty() && colon != std::string::npos && (key == "platform" || key == "device"))
+      identity_.emplace(key, trimmed(comment.substr(colon + 1)));
+    return;
+  }
+  const Expectation expectation = parse_expectation(line, number);
+  lines_.emplace(expectation.pattern, number);
+  if (expectation.is_glob()) {
+    if (globs_.size() == glob_limit)
+      throw std::invalid_argument(formatted("there are more globs than the limit of {}", glob_limit));
+    return globs_.push_back(expectation);
+  }
+  const Expectation& first = exact_.try_emplace(expectation.pattern, expectation).first->second;
+  if (first.status != expectation.status) {
+    throw std::invalid_argument(formatted("{} is already {} on line {}", first.pattern,
+                                          baseline_spelling(first.status), first.line_number));
+  }
+}
+
+bool Baseline::admits(const DeviceIdentity& device) const {
+  return std::all_of(identity_.begin(), identity_.end(), [&](const auto& entry) {
+    const std::string wanted = lower_case(entry.second);
+    const std::string actual =
+        lower_case(field(printable_line(entry.first == "device" ? device.name : device.platform)));
+    return field(wanted) == actual || os::glob_matches(wanted, actual);
+  });
+}
+
+std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, const DeviceIdentity& device,
+                                             bool may_be_absent) {
+  const std::string described = formatted("'{}' of '{}'", device.name, device.platform);
+  if (!std::filesystem::is_directory(path)) {
+    Baseline baseline(path);
+    if (baseline.admits(device)) return baseline;
+    std::vector<std::string> named;
+    for (const auto& [key, value] : baseline.identity_) named.push_back(formatted("{} '{}'", key, value));
+    throw UsageError(formatted("{} is the baseline of {}, not of {}", path.string(), join(named, ", "), described));
+  }
+  std::optional<Baseline> found;
+  bool records_passes = false;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(path)) {
+    const std::string name = lower_case(file.filename().string());
+    if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
+    Baseline baseline(file);
+    if (baseline.identity_.empty()) {
+      throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
+    }
+    records_passes |= !baseline.passes().empty();
+    if (!baseline.admits(device)) continue;
+    if (found)
+      throw UsageError(formatted("both {} and {} fit {}", found->path_.string(), file.string(), described));
+    found = std::move(baseline);
+  }
+  if (!found && records_passes && !may_be_absent)
+    throw UsageError(formatted("{} has no baseline of {}. --write-baseline makes one.", path.string(), described));
+  return found;
+}
+
+const Expectation* Baseline::find(const std::string& name, const std::string& test) const {
+  if (const auto exact = exact_.find(name); exact != exact_.end()) return &exact->second;
+  if (const auto of_test = as_tests_.find(test); of_test != as_tests_.end()) return &of_test->second;
+  const auto glob = std::find_if(globs_.begin(), globs_.end(),
+                                 [&](const Expectation& each) { return os::glob_matches(each.pattern, name); });
+  return glob == globs_.end() ? nullptr : &*glob;
+}
+
+std::vector<Expectation> Baseline::passes() const {
+  std::vector<Expectation> all = globs_;
+  for (const auto& [name, expectation] : exact_) all.push_back(expectation);
+  std::erase_if(all, [](const Expectation& each) { return each.status != Status::pass; });
+  return all;
+}
+
+std::vector<size_t> Baseline::lines_of(const std::string& pattern) const {
+  std::vector<size_t> numbers;
+  for (auto [line, end] = lines_.equal_range(pattern); line != end; ++line) numbers.push_back(line->second);
+  return numbers;
+}
+
+std::string baseline_spelling(Status status) {
+  std::string spelling(status_name(status));
+  spelling[0] = static_cast<char>(std::toupper(spelling[0]));
+  return spelling;
+}
+
+}  // namespace clvet::internal

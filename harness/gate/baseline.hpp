@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/result/result.hpp"
+
+namespace clvet::internal {
+
+struct Expectation {
+  /// A case name or a glob.
+  std::string pattern;
+  Status status;
+  std::string note;
+  size_t line_number;
+  /// It was found by the name of the case's test, and so stands for many cases, as a glob does.
+  bool is_of_test = false;
+
+  bool is_glob() const { return is_of_test || pattern.find_first_of("*?[") != std::string::npos; }
+};
+
+/// The statuses that a device is known to give: `name,Status[,note]` lines, as deqp-runner has them, or globs.
+class Baseline {
+ public:
+  static constexpr size_t size_limit = size_t{64} << 20;
+  static constexpr size_t glob_limit = 10'000;
+
+  /// Throws UsageError, naming the file and the line.
+  explicit Baseline(const std::filesystem::path& path);
+
+  /// The file at `path`, which must not name another device, or the one file in that folder that names this one.
+  /// A folder need not have one, unless it records passes and `may_be_absent` is false: those would go unchecked.
+  static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device,
+                                            bool may_be_absent = false);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// A case's own name beats its test's, which beats a `Pass` glob, and otherwise the first glob counts.
+  const Expectation* find(const std::string& name, const std::string& test = "") const;
+  std::vector<Expectation> passes() const;
+  /// The numbers of the lines that have just this name or glob.
+  std::vector<size_t> lines_of(const std::string& pattern) const;
+  bool names_a_device() const { return !identity_.empty(); }
+
+ private:
+  void read_line(const std::string& line, size_t number);
+  bool admits(const DeviceIdentity& device) const;
+
+  std::filesystem::path path_;
+  /// Globs from the `# platform:` and `# device:` comments.
+  std::map<std::string, std::string> identity_;
+  std::map<std::string, Expectation> exact_;
+  std::map<std::string, Expectation> as_tests_;
+  std::vector<Expectation> globs_;
+  std::multimap<std::string, size_t> lines_;
+};
+
+/// "Pass", "Fail": as deqp-runner spells a status.
+std::string baseline_spelling(Status status);
+
+}  // namespace clvet::internal

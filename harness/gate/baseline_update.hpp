@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/gate/verdict.hpp"
+
+namespace clvet::internal {
+
+/// `name,Status` for each unexpected result that a baseline can list.
+std::vector<std::string> lines_to_paste(const RunReport& report);
+
+/// The text of a baseline that expects just what the report holds. The comments, notes and globs of `earlier` stay,
+/// as do its lines for cases that were not run, unless those have `vanished`.
+std::string updated_baseline(const Baseline* earlier, const RunReport& report,
+                             const std::vector<std::string>& vanished);
+
+}  // namespace clvet::internal

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/gate/name_list.hpp"
+#include "harness/gate/verdict.hpp"
+
+namespace clvet::internal {
+
+struct GateOptions {
+  GatePolicy policy;
+  std::filesystem::path baseline;
+  std::filesystem::path write_baseline;
+  std::filesystem::path flakes;
+};
+
+/// Judges one device's results, whether they are fresh or stored.
+class Gate {
+ public:
+  /// With several devices, a baseline is written into a folder, which gets a file for each. Throws UsageError.
+  Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device);
+
+  /// The file that cases are judged by, or nothing.
+  std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }
+  Judged judged(Result result) const;
+
+  /// Adds the problems of the run as a whole, and writes a baseline if asked to. The report holds all of each of
+  /// `selections`, or the first shard. `is_idle_share` excuses a shard that got nothing which the device can run.
+  void conclude(RunReport& report, const std::vector<SelectionRecord>& selections,
+                bool is_idle_share = false) const;
+
+ private:
+  void write_baseline(RunReport& report, const std::vector<SelectionRecord>& selections) const;
+
+  GateOptions options_;
+  std::optional<Baseline> baseline_;
+  NameList flakes_;
+};
+
+}  // namespace clvet::internal

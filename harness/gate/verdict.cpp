@@ -1,0 +1,88 @@
+#include "harness/gate/verdict.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "harness/data/text.hpp"
+
+namespace clvet::internal {
+namespace {
+
+std::string_view verdict_for(bool passed, bool ran) { return !passed ? "NOT OK" : ran ? "OK" : "NOTHING TESTED"; }
+
+}  // namespace
+
+Verdict judge(Status status, const Expectation* expected, const GatePolicy& policy) {
+  if (status == Status::error) return Verdict::new_failure;
+  const auto is_bad = [&](Status each) { return is_failure(each) || (policy.strict && each == Status::warn); };
+  if (expected == nullptr) return is_bad(status) ? Verdict::new_failure : Verdict::fine;
+
+  if (status == Status::skip) {
+    // A failure glob may well reach over types that the device lacks.
+    const bool used_to_run =
+        expected->status == Status::pass || (expected->status != Status::skip && !expected->is_glob());
+    return used_to_run ? Verdict::no_longer_runs : Verdict::fine;
+  }
+  if (!is_bad(expected->status)) {
+    if (is_bad(status)) return Verdict::new_failure;
+    return status == Status::warn && expected->status == Status::warn ? Verdict::known : Verdict::fine;
+  }
+  if (!is_bad(status)) return policy.allow_fixed ? Verdict::fine : Verdict::fixed;
+  return status > expected->status ? Verdict::worse : Verdict::known;
+}
+
+Verdict judge(const Result& result, const Expectation* expected, const GatePolicy& policy, const NameList& flakes) {
+  // Whether racing work-items meet is a matter of chance, and says nothing of what the device offers.
+  if (is_listed_skip(result) || result.lacks_evidence) return Verdict::fine;
+  const Verdict verdict = judge(result.status, expected, policy);
+  // The flake rule: a listed case may pass or fail as it likes, but not stop running or hide clvet's own error.
+  const bool has_flaked = result.status == Status::warn || is_failure(result.status) || verdict == Verdict::fixed;
+  return has_flaked && verdict != Verdict::known && flakes.contains(result.name) ? Verdict::flaky : verdict;
+}
+
+bool RunReport::passed() const {
+  return is_complete && problems.empty() &&
+         std::none_of(cases.begin(), cases.end(), [](const Judged& each) { return is_unexpected(each.verdict); });
+}
+
+std::string RunReport::tally() const {
+  constexpr std::array<std::string_view, 8> words{"passed",  "skipped",   "warned",     "failed",
+                                                  "crashed", "timed out", "had errors", "known to fail"};
+  std::array<size_t, words.size()> counts{};
+  for (const Judged& each : cases) {
+    const bool tolerated = is_failure(each.result.status) && !is_unexpected(each.verdict);
+    ++counts.at(tolerated ? words.size() - 1 : static_cast<size_t>(each.result.status));
+  }
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (i == 0 || counts.at(i) != 0) parts.push_back(concat(counts.at(i), ' ', words.at(i)));
+  }
+  return join(parts, ", ");
+}
+
+bool RunReport::ran_anything() const {
+  return std::any_of(cases.begin(), cases.end(),
+                     [](const Judged& each) { return each.result.status != Status::skip; });
+}
+
+std::string_view RunReport::verdict() const { return verdict_for(passed(), ran_anything()); }
+
+std::vector<const Judged*> RunReport::by_name() const {
+  std::vector<const Judged*> sorted;
+  sorted.reserve(cases.size());
+  for (const Judged& each : cases) sorted.push_back(&each);
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Judged* a, const Judged* b) { return a->result.name < b->result.name; });
+  return sorted;
+}
+
+bool Overview::passed() const {
+  return problems.empty() && std::all_of(runs.begin(), runs.end(), std::mem_fn(&RunReport::passed));
+}
+
+std::string_view Overview::verdict() const {
+  return verdict_for(passed(), std::any_of(runs.begin(), runs.end(), std::mem_fn(&RunReport::ran_anything)));
+}
+
+}  // namespace clvet::internal

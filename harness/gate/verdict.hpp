@@ -1,0 +1,76 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/gate/baseline.hpp"
+#include "harness/gate/name_list.hpp"
+#include "harness/result/result.hpp"
+
+namespace clvet::internal {
+
+/// How a result stands against what was expected of it.
+enum class Verdict {
+  fine,
+  known,
+  flaky,
+  // The rest fail the run.
+  new_failure,
+  worse,
+  no_longer_runs,
+  fixed,
+};
+
+inline bool is_unexpected(Verdict verdict) { return verdict >= Verdict::new_failure; }
+inline bool is_tolerated(Verdict verdict) { return verdict == Verdict::known || verdict == Verdict::flaky; }
+
+struct GatePolicy {
+  bool strict = false;
+  bool allow_fixed = false;
+};
+
+/// `expected` is null for a case that no baseline mentions.
+Verdict judge(Status status, const Expectation* expected, const GatePolicy& policy);
+/// The same for a whole result, which the lists of skips and flakes may excuse.
+Verdict judge(const Result& result, const Expectation* expected, const GatePolicy& policy, const NameList& flakes);
+
+struct Judged {
+  Result result;
+  Verdict verdict;
+  /// From the baseline.
+  std::string note{};
+};
+
+/// All that is known of one device's run.
+struct RunReport {
+  RunHeader header;
+  std::vector<Judged> cases{};
+  /// Reasons to fail that belong to no case: an interruption, a missing feature, a lost device.
+  std::vector<std::string> problems{};
+  /// The file that the cases were judged by, if any.
+  std::string baseline{};
+  std::string written_baseline{};
+  double seconds = 0;
+  /// Whether every selected case has a result.
+  bool is_complete = false;
+
+  bool passed() const;
+  /// "12 passed, 1 failed, 3 skipped".
+  std::string tally() const;
+  bool ran_anything() const;
+  /// "OK", "NOT OK" or "NOTHING TESTED".
+  std::string_view verdict() const;
+  std::vector<const Judged*> by_name() const;
+};
+
+/// The runs of one or more devices.
+struct Overview {
+  std::vector<const RunReport*> runs{};
+  /// Reasons to fail that belong to no device, such as a driver that did not load.
+  std::vector<std::string> problems{};
+
+  bool passed() const;
+  std::string_view verdict() const;
+};
+
+}  // namespace clvet::internal

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/language/syntax.hpp"
+
+namespace clvet::language {
+
+/// The program with one thing removed or simplified, the boldest changes first, or nothing past the last.
+/// It may well be invalid: the interpreter decides.
+std::optional<Node> reduced(const Node& program, size_t index);
+
+}  // namespace clvet::language

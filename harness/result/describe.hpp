@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "harness/result/result.hpp"
+
+namespace clvet::internal {
+
+/// "Device name (platform, OpenCL 3.0, driver 1.2)", safe to print.
+std::string describe(const DeviceIdentity& device);
+/// Letters, digits and dashes: nothing that a driver could turn into a path.
+std::string file_name_from(const std::string& text);
+/// For one device among several.
+std::string folder_name(size_t index, const DeviceIdentity& device);
+/// Indented lines with the rule, the differences, the driver's output, the last calls and the replay command.
+std::string explanation(const Result& result);
+
+}  // namespace clvet::internal

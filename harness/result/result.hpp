@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clvet::internal {
+
+/// What happened, whatever a baseline expects. `error` is clvet's own fault, or the host out of resources.
+enum class Status { pass, skip, warn, fail, crash, timeout, error };
+
+std::string_view status_name(Status status);
+/// Throws std::invalid_argument for an unknown name.
+Status status_named(std::string_view name);
+/// Whether the driver broke a rule that binds it.
+inline bool is_failure(Status status) {
+  return status == Status::fail || status == Status::crash || status == Status::timeout;
+}
+
+struct CitedRule {
+  std::string id;
+  std::string strength;
+  std::string section;
+  std::string statement;
+};
+
+/// The smallest version of a generated case that was found to fail in the same way.
+struct Shrunk {
+  std::string source;
+  std::string message;
+  std::string details;
+  std::string replay;
+};
+
+struct Result {
+  std::string suite;
+  std::string test;
+  std::string name;
+  Status status = Status::error;
+  double seconds = 0;
+  std::string message;
+  /// How often the case ran, and how many of those runs did not pass.
+  size_t runs = 1;
+  size_t bad_runs = 0;
+  /// What the driver printed.
+  std::string output;
+  std::map<std::string, std::string> notes;
+  /// By histogram and then by outcome, summed over all runs.
+  std::map<std::string, std::map<std::string, uint64_t>> counts;
+  /// A skip of a case that ran, but in which its rule was never put to the test.
+  bool lacks_evidence = false;
+
+  // The rest is about a case that neither passed nor was skipped.
+  std::string subcase;
+  CitedRule rule;
+  /// A table of differences, or a build log.
+  std::string details;
+  /// The last calls, as C.
+  std::string trace;
+  std::string source;
+  std::string build_options;
+  /// The cases it was built with, unless it was seen to fail alone too.
+  std::vector<std::string> batch;
+  std::string replay;
+  Shrunk shrunk;
+  /// The folder with its standalone program.
+  std::string reproducer;
+};
+
+/// The message of a case that `--skips` kept from running.
+inline constexpr std::string_view listed_skip = "listed in the skips file";
+inline bool is_listed_skip(const Result& result) {
+  return result.status == Status::skip && result.message == listed_skip;
+}
+
+/// Equal for results that went wrong in the same way: the status and the message, less counts and time limits.
+std::string kind_of_trouble(const Result& result);
+
+struct DeviceIdentity {
+  std::string name;
+  std::string platform;
+  std::string version;
+  std::string driver_version;
+  /// "cpu", "gpu", "accelerator" or "custom".
+  std::string type;
+  std::vector<std::string> features;
+  /// With its OpenCL C features. Empty in results of clvet 0.1.
+  std::vector<std::string> extensions;
+
+  /// Whether it has a feature or an extension of this name, in any letter case.
+  bool offers(std::string_view feature) const;
+  /// The same device and driver version. Executables and releases differ in which features they know.
+  bool operator==(const DeviceIdentity& other) const;
+};
+
+struct SelectionRecord {
+  std::vector<std::string> suites;
+  std::vector<std::string> patterns;
+  std::vector<std::string> excluded;
+  std::string tier;
+  std::vector<std::string> skips;
+
+  bool operator==(const SelectionRecord&) const = default;
+};
+
+struct Shard {
+  static constexpr size_t most = 4096;
+
+  /// From 1.
+  size_t index = 1;
+  size_t count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& out, const Shard& shard);
+
+struct CoveredRule {
+  CitedRule rule;
+  std::vector<std::string> tests;
+};
+
+/// The first line of results.jsonl.
+struct RunHeader {
+  static constexpr int current_format = 1;
+
+  int format = current_format;
+  std::string clvet;
+  uint64_t seed = 0;
+  size_t elements = 0;
+  std::string build_options;
+  SelectionRecord selection;
+  size_t cases = 0;
+  DeviceIdentity device;
+  /// The `.icd` file or library.
+  std::string driver;
+  Shard shard;
+  size_t repeat = 1;
+  /// In seconds; 0 without `--duration`.
+  double duration = 0;
+  /// The features that the device must have.
+  std::vector<std::string> required;
+  /// Under `--all-devices`, a sentence for each driver that failed to load.
+  std::vector<std::string> unloaded;
+  std::vector<CoveredRule> rules;
+};
+
+/// What `one` had that keeps it from being the same run as `other`, shards aside: "seed 4". Empty if nothing.
+std::string difference_between(const RunHeader& one, const RunHeader& other);
+
+}  // namespace clvet::internal
