@@ -4,64 +4,29 @@
 #include <iostream>
 #include <set>
 
+#include "harness/app/run_header.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/console.hpp"
 #include "harness/report/report_files.hpp"
+#include "harness/repro/bug_report.hpp"
 #include "harness/repro/reproducer.hpp"
+#include "harness/run/blame.hpp"
 #include "harness/run/in_flight.hpp"
 #include "harness/run/supervisor.hpp"
-#include "harness/run/worker.hpp"
-#include "harness/suite/rules.hpp"
 
 namespace clvet::internal {
 namespace {
-
-std::vector<CoveredRule> covered_rules() {
-  std::map<std::string_view, std::vector<std::string>> tests;
-  for (const Case& each : all_cases()) {
-    for (const std::string_view rule : each.info->rules) {
-      if (std::vector<std::string>& names = tests[rule]; names.empty() || names.back() != each.test)
-        names.push_back(each.test);
-    }
-  }
-  std::vector<CoveredRule> rules;
-  for (const auto& [id, names] : tests) rules.push_back({citation_of(rule_named(id)), names});
-  return rules;
-}
-
-RunHeader header_of(const RunOptions& options, const FoundDevice& device, const Plan& plan) {
-  std::vector<std::string> suites;
-  for (const Case& each : all_cases()) {
-    if (suites.empty() || suites.back() != each.suite) suites.emplace_back(each.suite);
-  }
-  std::vector<std::string> required;
-  for (const Feature feature : options.required) required.emplace_back(feature_info(feature).name);
-  const Selection& selection = options.selection;
-  return {.clvet = CLVET_VERSION,
-          .seed = options.settings.seed,
-          .elements = options.settings.elements,
-          .build_options = options.settings.build_options,
-          .selection = {suites, selection.patterns, selection.excluded, tier_name(selection.tier),
-                        plan.skips.expressions()},
-          .cases = plan.cases.size(),
-          .device = device.identity,
-          .driver = device.driver.file,
-          .shard = options.shard,
-          .repeat = options.settings.repeat,
-          .duration = options.settings.duration.count(),
-          .required = required,
-          .rules = covered_rules()};
-}
 
 void require_same_run(const RunHeader& earlier, const RunHeader& now, const std::filesystem::path& folder) {
   std::string difference = difference_between(earlier, now);
   if (difference.empty() && earlier.shard != now.shard) difference = formatted("shard {}", earlier.shard);
   if (difference.empty() && earlier.cases != now.cases) difference = counted(earlier.cases, "case");
   if (!difference.empty())
-    throw UsageError(formatted("cannot resume {}: that run had {}", folder.string(), difference));
+    throw UsageError(formatted("cannot resume {}: that run had {}. --overwrite in place of --resume starts again.",
+                               folder.string(), difference));
 }
 
 /// The first failure after the last pass may be what lost the device. Those after it never had a chance.
@@ -71,6 +36,17 @@ size_t count_before_loss(const std::vector<Result>& results) {
   const auto first_failure =
       std::find_if(last_pass.base(), results.end(), [](const Result& each) { return each.status > Status::skip; });
   return std::min(results.size(), static_cast<size_t>(first_failure - results.begin()) + 1);
+}
+
+Result second_death(bool machine_went_down) {
+  if (machine_went_down)
+    return {.status = Status::crash,
+            .message = "the machine went down in this case, with no other running",
+            .cause = {Symptom::crash, Phase::call}};
+  return {
+      .status = Status::error,
+      .message =
+          "the run was killed twice in this case. The machine stayed up, so that may be no doing of the driver's"};
 }
 
 }  // namespace
@@ -84,6 +60,7 @@ std::map<std::string, size_t> Plan::cases_per_test() const {
 DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate,
                      const std::vector<std::string>& unloaded)
     : options_(std::move(options)), device_(std::move(device)), plan_(plan), gate_(std::move(gate)) {
+  for (const Case* each : plan_.cases) planned_.insert(each->name);
   if (!options_.output.empty()) results_.emplace(options_.output, options_.earlier);
   const StoredRun* const resumed = results_ && results_->resumed() ? &*results_->resumed() : nullptr;
   if (resumed != nullptr && options_.has_random_seed) options_.settings.seed = resumed->header.seed;
@@ -91,8 +68,27 @@ DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, G
   report_.header.unloaded = unloaded;
   if (resumed == nullptr) return;
   require_same_run(resumed->header, report_.header, options_.output);
-  if (!resumed->is_complete && InFlightCases::records_lost_device(options_.output))
-    results_->keep_resumed(count_before_loss(resumed->results));
+  reopen_cases();
+}
+
+void DeviceRun::reopen_cases() {
+  StoredRun& earlier = *results_->resumed();
+  const size_t results_before = earlier.results.size();
+  const size_t required_before = earlier.header.required.size();
+  if (!earlier.is_complete && InFlightCases::records_lost_device(options_.output))
+    earlier.results.resize(count_before_loss(earlier.results));
+  // An error said nothing about the driver, and the host may be well again.
+  std::erase_if(earlier.results, [](const Result& each) { return each.status == Status::error; });
+  add_missing(earlier.header.required, report_.header.required);
+  report_.header.required = earlier.header.required;
+  report_.header.date = earlier.header.date;
+  if (earlier.results.size() != results_before || earlier.header.required.size() != required_before) {
+    results_->rewrite_resumed();
+  } else if (earlier.is_complete) {
+    report_.notices.push_back(
+        formatted("Nothing was run now. These are the results of the run of {}, on the same build of the driver.",
+                  earlier.header.date));
+  }
 }
 
 void DeviceRun::begin() {
@@ -106,18 +102,20 @@ void DeviceRun::begin() {
 }
 
 bool DeviceRun::record(Console& console, Result result) {
+  result.is_extra = !planned_.contains(result.name);
+  // Every worker may go wrong as it exits, and the first tells enough.
+  if (result.name == worker_exit_name && std::exchange(has_exit_result_, true)) return true;
   if (results_) results_->add(result);
   console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
   return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
 }
 
-std::set<std::string> DeviceRun::take_over(Console& console, Cases& witnesses) {
+std::set<std::string> DeviceRun::take_over(Console& console, std::vector<Cause>& reproduced) {
   std::set<std::string> finished;
   for (Result& result : results_->resumed()->results) {
     finished.insert(result.name);
-    const Case* const passed =
-        result.status == Status::pass && witnesses.size() < 2 ? find_case(result.name) : nullptr;
-    if (passed != nullptr && passed->write) witnesses.push_back(passed);
+    has_exit_result_ |= result.name == worker_exit_name;
+    if (!result.reproducer.empty()) reproduced.push_back(result.cause);
     console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
   }
   return finished;
@@ -125,8 +123,8 @@ std::set<std::string> DeviceRun::take_over(Console& console, Cases& witnesses) {
 
 std::optional<Stop> DeviceRun::run_cases(Console& console) {
   const bool resumes = results_ && results_->resumed();
-  Cases witnesses;
-  std::set<std::string> finished = resumes ? take_over(console, witnesses) : std::set<std::string>{};
+  std::vector<Cause> reproduced;
+  std::set<std::string> finished = resumes ? take_over(console, reproduced) : std::set<std::string>{};
   if (resumes && results_->resumed()->is_complete) return {};
   std::optional<InFlightCases> log;
   if (results_) log.emplace(options_.output, resumes);
@@ -143,35 +141,38 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
     if (plan_.skips.contains(each->name)) {
       record(console, result_for(*each, {.status = Status::skip, .message = std::string(listed_skip)}));
     } else if (log && log->was_started_alone(*each)) {
-      record(console,
-             blamed(*each, {.status = Status::crash,
-                            .message = "the run died twice in this case, the second time with no other running"}));
+      record(console, blamed(*each, second_death(log->machine_went_down())));
     } else {
       (log && log->was_started(*each) ? suspects : rest).push_back(each);
     }
   }
 
   bool is_alone = true;
-  const RunObserver observer{
-      .is_unknown = [&](const Result& result) { return !is_tolerated(gate_.judged(result).verdict); },
-      .recorded =
-          [&](const Result& result, const Recording& recording) {
-            write_reproducer(result.reproducer, result, recording, device_.identity,
-                             options_.settings.timeout.count());
-          },
-      .starting =
-          [&](const Cases& batch) {
-            if (!log) return;
-            results_->sync();
-            log->start(batch, is_alone);
-          },
-      .finished = [&](Result result) { return record(console, std::move(result)); }};
+  const RunObserver observer{.interest_in =
+                                 [&](const Result& result) {
+                                   const Judged judged = gate_.judged(result);
+                                   if (!is_tolerated(judged.verdict)) return Interest::full;
+                                   return public_reports_in(judged.note).empty() ? Interest::none
+                                                                                 : Interest::reproducer;
+                                 },
+                             .recorded =
+                                 [&](const Result& result, const Recording& recording) {
+                                   write_reproducer(result.reproducer, result, recording, report_.header,
+                                                    gate_.judged(result).note, options_.settings.timeout.count());
+                                 },
+                             .starting =
+                                 [&](const Cases& batch) {
+                                   if (!log) return;
+                                   results_->sync();
+                                   log->start(batch, is_alone);
+                                 },
+                             .finished = [&](Result result) { return record(console, std::move(result)); }};
   std::optional<Stop> stop;
   for (auto next = suspects.begin(); next != suspects.end() && !stop; ++next)
     stop = supervise({{*next}}, device_, options_.settings, observer);
   is_alone = false;
   if (!stop)
-    stop = supervise({rest, endless_tests(), first_fresh_number(finished), witnesses}, device_, options_.settings,
+    stop = supervise({rest, endless_tests(), first_fresh_number(finished), reproduced}, device_, options_.settings,
                      observer);
   if (log) stop && stop->is_device_lost ? log->record_lost_device() : log->remove();
   return stop;
@@ -201,7 +202,7 @@ void DeviceRun::execute() {
   const auto start = std::chrono::steady_clock::now();
   std::map<std::string, size_t> cases_per_test = plan_.cases_per_test();
   for (const std::string& test : endless_tests()) cases_per_test[test] = SIZE_MAX;
-  Console console(std::cout, os::terminal_width(), report_, cases_per_test);
+  Console console(std::cout, options_.style, report_, cases_per_test);
 
   std::optional<Stop> stop;
   try {
@@ -218,13 +219,14 @@ void DeviceRun::execute() {
   }
 
   const auto can_run = [&](const Case* each) {
-    return !missing_feature(*each, device_.identity) && !plan_.skips.contains(each->name);
+    return reason_to_skip(*each, device_.identity, options_.settings).empty() && !plan_.skips.contains(each->name);
   };
-  const bool is_idle_share =
-      options_.shard.count > 1 && std::any_of(plan_.selected.begin(), plan_.selected.end(), can_run);
-  gate_.conclude(report_,
-                 options_.shard.index == 1 ? std::vector{report_.header.selection} : std::vector<SelectionRecord>{},
-                 is_idle_share);
+  constexpr std::ptrdiff_t small_share = 10;
+  report_.is_small_share = options_.shard.count > 1 &&
+                           std::any_of(plan_.selected.begin(), plan_.selected.end(), can_run) &&
+                           std::count_if(plan_.cases.begin(), plan_.cases.end(), can_run) <= small_share;
+  gate_.conclude(
+      report_, options_.shard.index == 1 ? std::vector{report_.header.selection} : std::vector<SelectionRecord>{});
   try {
     if (results_) write_reports(options_.output, {{&report_}});
   } catch (const std::system_error& error) {

@@ -37,7 +37,9 @@ class DeviceRun {
 
  private:
   /// Judges and shows what a resumed run had finished, and gives those names.
-  std::set<std::string> take_over(Console& console, Cases& witnesses);
+  std::set<std::string> take_over(Console& console, std::vector<Cause>& reproduced);
+  /// Forgets the results of a resumed run that must be got again.
+  void reopen_cases();
   std::optional<Stop> run_cases(Console& console);
   /// Returns whether to go on.
   bool record(Console& console, Result result);
@@ -51,6 +53,8 @@ class DeviceRun {
   Gate gate_;
   std::optional<ResultsWriter> results_;
   RunReport report_;
+  std::set<std::string> planned_;
+  bool has_exit_result_ = false;
 };
 
 }  // namespace clvet::internal

@@ -12,20 +12,20 @@
 namespace clvet::internal {
 namespace {
 
+std::string absence_of(const ProbedDriver& probed) {
+  return probed.driver.file + (probed.problem.empty() ? " lists no device" : " failed to load: " + probed.problem);
+}
+
 DeviceChoice everything_in(const std::vector<ProbedDriver>& drivers) {
   DeviceChoice all;
   for (const ProbedDriver& probed : drivers) {
     all.devices.insert(all.devices.end(), probed.devices.begin(), probed.devices.end());
-    if (!probed.problem.empty())
-      all.problems.push_back(formatted("{} failed to load: {}", probed.driver.file, probed.problem));
+    if (!probed.problem.empty()) all.problems.push_back(absence_of(probed));
   }
   if (!all.devices.empty()) return all;
   if (drivers.empty()) throw UsageError("no OpenCL driver was found. Install one, or name one with --icd FILE.");
   std::string message = "no OpenCL device was found.";
-  for (const ProbedDriver& probed : drivers) {
-    message += formatted("\n  {}{}{}", probed.driver.file,
-                         probed.problem.empty() ? " lists none" : " failed to load: ", probed.problem);
-  }
+  for (const ProbedDriver& probed : drivers) message += "\n  " + absence_of(probed);
   throw UsageError(message);
 }
 
@@ -90,13 +90,23 @@ DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout) {
   timeout = std::max(timeout, os::Seconds(10));
   const std::vector<ProbedDriver> drivers = probe_drivers(options.icds, timeout);
   DeviceChoice all = everything_in(drivers);
+  for (const FoundDevice& device : all.devices) all.all_present.push_back(device.identity);
+  std::vector<std::string> named_and_gone;
+  for (const ProbedDriver& probed : drivers) {
+    if (probed.driver.is_named && probed.devices.empty()) named_and_gone.push_back(absence_of(probed));
+  }
+  add_missing(all.problems, named_and_gone);
   if (options.all_devices) return all;
-  if (!options.device.empty()) return {{the_one_named(all, options.device)}};
+  if (!options.device.empty()) return {{the_one_named(all, options.device)}, named_and_gone};
+  if (!named_and_gone.empty())
+    throw UsageError(named_and_gone[0] + ". Another driver's verdict must not stand for it.");
   // The driver that failed may be the one that was meant, and another's verdict must not pass for it unnoticed.
   for (const std::string& problem : all.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
   if (const CtsDevice& cts = options.cts; cts.type || cts.platform || cts.index)
     return {{the_one_for_cts(all, platforms_in_order(drivers, !options.icds.empty(), timeout), cts)}};
-  return {{all.devices.front()}};
+  return {{all.devices.front()},
+          {},
+          options.icds.size() == 1 && drivers.size() == 1 ? std::vector<DeviceIdentity>{} : all.all_present};
 }
 
 int execute(const DevicesOptions& options) {

@@ -9,8 +9,10 @@ namespace clvet::internal {
 
 struct DeviceChoice {
   std::vector<FoundDevice> devices;
-  /// Under `--all-devices`, a sentence for each driver that failed to load.
+  /// A sentence for each driver that was to be tested and failed to load, or was named and has no device.
   std::vector<std::string> problems;
+  /// Every device that was found, unless the user narrowed the choice to some.
+  std::vector<DeviceIdentity> all_present{};
 };
 
 /// Throws UsageError unless the options lead to a device.

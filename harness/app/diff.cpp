@@ -17,16 +17,24 @@ namespace {
 
 struct Changes {
   std::vector<std::string> regressions;
+  /// Failures of cases that the old run skipped or lacked.
+  std::vector<std::string> newly_tested;
   std::vector<std::string> improvements;
   std::vector<std::string> others;
   size_t in_both = 0;
   size_t in_one = 0;
 };
 
+/// Whatever the driver's version.
+bool is_same_device(const MergedRun& one, const MergedRun& other) {
+  const DeviceIdentity& device = one.run.header.device;
+  return device.name == other.run.header.device.name && device.platform == other.run.header.device.platform;
+}
+
 class Comparison {
  public:
   explicit Comparison(const DiffOptions& options)
-      : policy_{.strict = options.strict}, flakes_(NameList::read(options.flakes)) {}
+      : policy_{.strict = options.strict}, flakes_(options.flakes), across_devices_(options.across_devices) {}
 
   /// Prints what changed on one device, and returns whether all is well.
   bool tell(const MergedRun& before, const MergedRun& after) const {
@@ -35,6 +43,7 @@ class Comparison {
     std::cout << "Old: " << describe(before.run.header.device) << "\nNew: " << describe(after.run.header.device)
               << '\n';
     for (const auto& [heading, lines] : {std::pair{"Regressions", &changes.regressions},
+                                         {"Failures in what the old run did not test", &changes.newly_tested},
                                          {"Improvements", &changes.improvements},
                                          {"Other changes", &changes.others}}) {
       if (!lines->empty()) std::cout << '\n' << heading << ":\n  " << join(*lines, "\n  ") << '\n';
@@ -42,7 +51,15 @@ class Comparison {
     std::cout << '\n';
     for (const std::string& gap : before.gaps) std::cout << "Old run: " << printable_line(gap) << '\n';
     for (const std::string& gap : after.gaps) std::cout << "New run: " << printable_line(gap) << '\n';
-    const bool is_good = changes.regressions.empty() && before.gaps.empty() && after.gaps.empty();
+    for (const std::string& absence : after.run.header.unloaded)
+      std::cout << "New run: " << printable_line(absence) << '\n';
+    const bool is_comparable = across_devices_ || is_same_device(before, after);
+    if (!is_comparable) std::cout << "These are two different devices. If that is meant, add --across-devices.\n";
+    if (!changes.newly_tested.empty())
+      std::cout << counted(changes.newly_tested.size(), "failure") << " in what the old run did not test.\n";
+    const bool is_good = is_comparable && changes.regressions.empty() && changes.newly_tested.empty() &&
+                         before.gaps.empty() && after.gaps.empty() &&
+                         after.run.header.unloaded.size() <= before.run.header.unloaded.size();
     std::cout << (is_good ? "OK: " : "NOT OK: ") << counted(changes.regressions.size(), "regression") << " and "
               << counted(changes.improvements.size(), "improvement") << " in " << counted(changes.in_both, "case")
               << (changes.in_one == 0 ? "" : formatted("; {} more were in one run only", changes.in_one)) << '\n';
@@ -63,7 +80,7 @@ class Comparison {
       ++(was != nullptr && is != nullptr && !is_listed_skip(*is) ? changes.in_both : changes.in_one);
       if (is != nullptr) {
         add_change(changes, was, *is);
-      } else if (has_same_ground && was->status != Status::skip) {
+      } else if (has_same_ground && was->status != Status::skip && !was->is_extra) {
         changes.regressions.push_back(formatted("{}: {} -> gone", name, status_name(was->status)));
       }
     }
@@ -71,21 +88,37 @@ class Comparison {
   }
 
   void add_change(Changes& changes, const Result* was, const Result& is) const {
-    const Expectation expected{is.name,
-                               was == nullptr || was->status == Status::error ? Status::skip : was->status};
+    const bool was_tested = was != nullptr && was->status != Status::error;
+    // A worker that exits in good order leaves no result.
+    const Status untested = is.name == worker_exit_name ? Status::pass : Status::skip;
+    Expectation expected{is.name, was_tested ? was->status : untested};
+    if (was_tested && was->status == is.status && was->cause.symptom != Symptom::none)
+      expected.symptoms = {was->cause.in_baseline()};
     const Verdict verdict = judge(is, &expected, policy_, flakes_);
     if (verdict != Verdict::flaky && !is_unexpected(verdict) && (was == nullptr || was->status == is.status))
       return;
-    (!is_unexpected(verdict)     ? changes.others
-     : verdict == Verdict::fixed ? changes.improvements
-                                 : changes.regressions)
-        .push_back(formatted("{}: {} -> {}{}{}", is.name, was == nullptr ? "new" : status_name(was->status),
-                             status_name(is.status), is.message.empty() ? "" : ": ",
-                             printable_line(abridged(is.message, 200))));
+
+    // One good run of a case that failed only sometimes shows nothing.
+    const bool is_luck =
+        verdict == Verdict::fixed && (was->is_intermittent || (was->bad_runs != 0 && was->bad_runs < was->runs));
+    std::vector<std::string>& list = !is_unexpected(verdict) || is_luck ? changes.others
+                                     : verdict == Verdict::fixed        ? changes.improvements
+                                     : verdict == Verdict::new_failure && expected.status == Status::skip
+                                         ? changes.newly_tested
+                                         : changes.regressions;
+    const std::string remark = is_luck                     ? " (it failed only sometimes)"
+                               : verdict == Verdict::flaky ? " (listed as a flake)"
+                               : verdict == Verdict::other_symptom
+                                   ? formatted(" ({} -> {})", expected.symptoms[0], is.cause.in_baseline())
+                                   : "";
+    list.push_back(printable_line(
+        formatted("{}: {} -> {}{}{}{}", is.name, was == nullptr ? "new" : status_name(was->status),
+                  status_name(is.status), is.message.empty() ? "" : ": ", abridged(is.message, 200), remark)));
   }
 
   GatePolicy policy_;
   NameList flakes_;
+  bool across_devices_;
 };
 
 std::vector<MergedRun> devices_in(const std::string& path) {
@@ -110,9 +143,8 @@ int execute(const DiffOptions& options) {
   bool is_good = true;
   for (const MergedRun& old : before) {
     const DeviceIdentity& device = old.run.header.device;
-    const auto twin = std::find_if(after.begin(), after.end(), [&](const MergedRun& each) {
-      return each.run.header.device.name == device.name && each.run.header.device.platform == device.platform;
-    });
+    const auto twin =
+        std::find_if(after.begin(), after.end(), [&](const MergedRun& each) { return is_same_device(old, each); });
     if (twin == after.end()) {
       std::cout << "NOT OK: the new run lacks " << describe(device) << "\n\n";
       is_good = false;

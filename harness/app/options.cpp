@@ -1,10 +1,12 @@
 #include "harness/app/options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 #include <random>
 
 #include "harness/app/cts_arguments.hpp"
 #include "harness/app/numbers.hpp"
+#include "harness/app/rerun.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
@@ -49,6 +51,37 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, const std::string&
   return app.add_option(name, values, help)->type_name(placeholder)->allow_extra_args(false);
 }
 
+/// Skips or flakes.
+void add_name_list(CLI::App& app, const std::string& name, NameList& list, const std::string& help) {
+  const auto read = [name, &list](const std::vector<std::string>& paths) {
+    constexpr size_t most_warnings = 20;
+    if (std::count(paths.begin(), paths.end(), "") != 0)
+      throw UsageError(name + " needs a path, and was given an empty one");
+    list = NameList::read({paths.begin(), paths.end()});
+    const std::vector<std::string>& warnings = list.warnings();
+    for (size_t i = 0; i < std::min(warnings.size(), most_warnings); ++i)
+      std::cerr << "clvet: warning: " << printable_line(warnings[i]) << '\n';
+    if (warnings.size() > most_warnings)
+      std::cerr << formatted("clvet: warning: and {} more such lines\n", warnings.size() - most_warnings);
+  };
+  app.add_option_function<std::vector<std::string>>(name, read, help + " (repeatable)")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+void add_style_options(CLI::App& app, ConsoleStyle& style) {
+  style.width = os::terminal_width().value_or(0);
+  const bool suits_colour = style.width != 0 && !os::environment("NO_COLOR") && os::environment("TERM") != "dumb";
+  style.has_colour = suits_colour;
+  add_value(app, "--color", "WHEN", "auto, always or never", [&style, suits_colour](const std::string& text) {
+    const std::string when = lower_case(trimmed(text));
+    if (when != "auto" && when != "always" && when != "never")
+      throw UsageError(formatted("--color takes auto, always or never, not '{}'", text));
+    style.has_colour = when == "auto" ? suits_colour : when == "always";
+  });
+  app.add_flag("--verbose", style.is_verbose, "Explain every cause and list every case, in place of one screen");
+}
+
 void add_icds(CLI::App& app, std::vector<std::string>& icds) {
   add_list(app, "--icd", "FILE", icds,
            "Use this driver: an .icd file, a folder of them, or a library (repeatable)");
@@ -85,7 +118,12 @@ void add_selection_options(CLI::App& app, RunOptions& options) {
             [&](const std::string& text) { selection.tier = parse_tier(text); });
   add_list(app, "--exclude", "PATTERN", selection.excluded, "Leave these cases out (repeatable)");
 
-  add_path(app, "--skips", "FILE", options.skips, "Do not run the cases that its regular expressions match");
+  add_list(app, "--feature", "NAME", selection.features,
+           "Only the cases of this feature, such as pipes (repeatable)");
+  add_list(app, "--rule", "GLOB", selection.rules, "Only the tests of the rules that match (repeatable)");
+  add_path(app, "--rerun", "DIR", options.rerun,
+           "Only what failed in the run in this output folder, with its data");
+  add_name_list(app, "--skips", options.skips, "Do not run the cases that its regular expressions match");
   add_value(app, "--shard", "I/N", "Run the I-th of N equal parts, from 1",
             [&](const std::string& text) { options.shard = parse_shard(text); });
 
@@ -124,9 +162,9 @@ void add_execution_options(CLI::App& app, RunOptions& options) {
   add_path(app, "--dump", "DIR", settings.dump, "Write each case's source as DIR/NAME.cl");
 }
 
-void add_tolerance_options(CLI::App& app, bool& strict, std::filesystem::path& flakes) {
+void add_tolerance_options(CLI::App& app, bool& strict, NameList& flakes) {
   app.add_flag("--strict", strict, "Let warnings fail the run");
-  add_path(app, "--flakes", "FILE", flakes, "Cases that its regular expressions match may fail");
+  add_name_list(app, "--flakes", flakes, "Cases that its regular expressions match may fail");
 }
 
 void add_gate_options(CLI::App& app, GateOptions& gate) {
@@ -171,9 +209,12 @@ void add_run(CLI::App& app, const char* program, Command& command, RunOptions& o
   add_selection_options(app, options);
   add_execution_options(app, options);
   add_verdict_options(app, options);
+  add_style_options(app, options.style);
   add_cts_options(app, cts);
   app.callback([&, program] {
-    apply_cts_conventions(options, cts, [&](const char* option) { return app.count(option) != 0; });
+    const auto is_given = [&](const char* option) { return app.count(option) != 0; };
+    if (!options.rerun.empty()) select_earlier_failures(options, is_given);
+    apply_cts_conventions(options, cts, is_given);
     options.cts_results.command = program;
     if (options.has_random_seed) options.settings.seed = std::random_device()();
     command = options;
@@ -186,6 +227,7 @@ void add_report(CLI::App& parent, Command& command, ReportOptions& options) {
   app.add_option("folder", options.inputs, "The output folder of a run")->required()->type_name("");
   add_gate_options(app, options.gate);
   add_path(app, "--output", "DIR", options.output, "Write the merged results and reports here");
+  add_style_options(app, options.style);
   app.add_flag("--overwrite", options.overwrite, "Replace earlier results in the output folder");
   app.callback([&] { command = options; });
 }
@@ -197,6 +239,7 @@ void add_diff(CLI::App& parent, Command& command, DiffOptions& options) {
       ->type_name("");
   app.add_option("new", options.after, "The same of a later run")->required()->type_name("");
   add_tolerance_options(app, options.strict, options.flakes);
+  app.add_flag("--across-devices", options.across_devices, "The two runs are meant to be of different devices");
   app.callback([&] { command = options; });
 }
 
@@ -212,6 +255,7 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
 
   RunOptions run;
   run.settings.command = shell_word(argv[0]) + (has_subcommands ? " run" : "");
+  for (int i = 0; i < argc; ++i) run.command_line += (i == 0 ? "" : " ") + shell_word(argv[i]);
   CtsOptions cts;
   add_run(has_subcommands ? *app.add_subcommand("run", "Run every suite") : app, argv[0], command, run, cts);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/gate/gate.hpp"
+#include "harness/report/closing.hpp"
 #include "harness/report/cts_results.hpp"
 #include "harness/result/results_file.hpp"
 #include "harness/run/settings.hpp"
@@ -39,13 +40,17 @@ struct RunOptions {
   bool fail_fast = false;
   Features required;
   Shard shard;
-  std::filesystem::path skips;
+  NameList skips;
+  std::filesystem::path rerun;
   /// Then a resumed run keeps the seed that it had.
   bool has_random_seed = false;
   GateOptions gate;
   std::filesystem::path output;
   Earlier earlier = Earlier::refuse;
   CtsResultsFile cts_results;
+  ConsoleStyle style;
+  /// As it was typed, quoted for a shell.
+  std::string command_line;
 };
 
 struct ReportOptions {
@@ -53,13 +58,15 @@ struct ReportOptions {
   GateOptions gate;
   std::filesystem::path output;
   bool overwrite = false;
+  ConsoleStyle style;
 };
 
 struct DiffOptions {
   std::string before;
   std::string after;
   bool strict = false;
-  std::filesystem::path flakes;
+  NameList flakes;
+  bool across_devices = false;
 };
 
 struct DevicesOptions {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <iostream>
 #include <list>
+#include <set>
 
 #include "harness/data/format.hpp"
+#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/gate/gate.hpp"
@@ -48,20 +50,40 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return !fs::relative(path, folder).string().starts_with("..");
 }
 
+/// Shards each have their own reproducer of a cause, and one will do.
+void gather_reproducers(Column& column) {
+  const fs::path folder = column.folder / "repro";
+  fs::remove_all(folder);
+  std::set<std::string> causes;
+  for (Result& result : column.merged.run.results) {
+    if (result.reproducer.empty()) continue;
+    result.reproducer.clear();
+    const fs::path& source = column.merged.reproducers.at(result.name);
+    if (!fs::is_directory(source) || !causes.insert(result.cause.id.empty() ? result.name : result.cause.id).second)
+      continue;
+    result.reproducer = folder / result.name;
+    fs::create_directories(result.reproducer);
+    fs::copy(source, result.reproducer);
+  }
+}
+
 void store(Column& column) {
   const StoredRun& run = column.merged.run;
   remove_reports(column.folder);
+  gather_reproducers(column);
   column.writer->begin(run.header);
   for (const Result& result : run.results) column.writer->add(result);
   if (run.is_complete) column.writer->complete();
 }
 
-void judge_and_tell(Column& column) {
+void judge_and_tell(Column& column, const ConsoleStyle& style) {
   StoredRun& run = column.merged.run;
   RunReport& report = column.report = {
       .header = run.header, .problems = column.merged.gaps, .baseline = column.gate.baseline_path()};
   report.is_complete = run.is_complete;
-  Console console(std::cout, report);
+  Console console(std::cout, style, report);
+  if (!run.header.date.empty())
+    std::cout << printable_line(formatted("Run on {} at {}", run.header.host, run.header.date)) << '\n';
   for (Result& result : run.results) {
     report.seconds += result.seconds;
     report.cases.push_back(column.gate.judged(std::move(result)));
@@ -104,11 +126,17 @@ int execute(const ReportOptions& options) {
   for (Column& column : columns) {
     if (stores) store(column);
     if (!overview.runs.empty()) std::cout << '\n';
-    judge_and_tell(column);
+    judge_and_tell(column, options.style);
     overview.runs.push_back(&column.report);
     add_missing(overview.problems, column.report.header.unloaded);
     if (stores && !is_only_device) write_reports(column.folder, {{&column.report}});
   }
+  std::vector<DeviceIdentity> present;
+  for (const RunReport* run : overview.runs) present.push_back(run->header.device);
+  const auto is_of_all_devices = [](const RunReport* run) { return run->header.all_devices; };
+  if (std::any_of(overview.runs.begin(), overview.runs.end(), is_of_all_devices))
+    add_missing(overview.problems, missing_devices(options.gate, present));
+  require_some_pass(options.gate, overview);
   if (!options.output.empty()) write_reports(options.output, overview);
   if (!is_only_device || !overview.problems.empty()) std::cout << '\n' << summary_of(overview);
   return overview.passed() ? 0 : 1;

@@ -11,7 +11,8 @@ namespace clvet::internal {
 int execute(const RulesOptions& /*options*/) {
   size_t tested = 0;
   for (const Rule& rule : all_rules()) {
-    const std::vector<std::string> tests = tests_of_rule(rule.id);
+    const std::vector<std::string> tests =
+        general_rule::is_one(rule.id) ? std::vector<std::string>{"all"} : tests_of_rule(rule.id);
     tested += tests.empty() ? 0 : 1;
     std::cout << rule.id << " (" << strength_name(rule.strength) << ")\n  " << rule.statement
               << "\n  where: " << rule.section << "\n  "

@@ -6,18 +6,20 @@
 
 #include "harness/app/device_run.hpp"
 #include "harness/app/devices.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/result/describe.hpp"
+#include "harness/run/device_health.hpp"
 
 namespace clvet::internal {
 namespace {
 
 Plan plan_for(const RunOptions& options) {
-  Plan plan{.selected = select_cases(options.selection), .skips = NameList::read(options.skips)};
+  Plan plan{.selected = select_cases(options.selection), .skips = options.skips};
   // Dealt like cards, since neighbours cost about the same.
   for (size_t i = options.shard.index - 1; i < plan.selected.size(); i += options.shard.count)
     plan.cases.push_back(plan.selected[i]);
@@ -30,7 +32,52 @@ Plan plan_for(const RunOptions& options) {
   return plan;
 }
 
-std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan, const DeviceChoice& choice) {
+/// An option that the compiler refuses would otherwise fail every case, and be blamed on the driver.
+void require_usable_build_options(const FoundDevice& device, RunSettings settings) {
+  const auto never_cancelled = [] { return false; };
+  try {
+    const std::optional<Result> trouble = trouble_with_trivial_kernel(device, settings, never_cancelled);
+    const std::string options = std::exchange(settings.build_options, "");
+    if (trouble && trouble->status == Status::fail &&
+        !trouble_with_trivial_kernel(device, settings, never_cancelled))
+      throw UsageError(formatted("--build-options '{}': with these, {} does not build even a trivial kernel: {}",
+                                 options, device.identity.name, trouble->message));
+  } catch (const DeviceLost&) {
+    return;  // The run will say so.
+  }
+}
+
+struct Subjects {
+  DeviceChoice choice;
+  std::vector<Gate> gates{};
+};
+
+/// All that depends on which drivers are there today.
+Subjects find_subjects(const RunOptions& options) {
+  Subjects found{choose_devices(options.devices, options.settings.timeout)};
+  DeviceChoice& choice = found.choice;
+  if (!choice.all_present.empty()) add_missing(choice.problems, missing_devices(options.gate, choice.all_present));
+  for (const FoundDevice& device : choice.devices) {
+    found.gates.emplace_back(options.gate, device.identity, choice.devices.size() == 1);
+    if (!options.settings.build_options.empty()) require_usable_build_options(device, options.settings);
+  }
+  return found;
+}
+
+/// If the run cannot start, the results that it was to replace must not pass for its own. A mistyped file leaves
+/// them.
+Subjects find_subjects_or_set_aside(const RunOptions& options) {
+  if (!options.gate.baseline.empty()) Baseline::all_in(options.gate.baseline);
+  try {
+    return find_subjects(options);
+  } catch (const UsageError&) {
+    if (options.earlier == Earlier::overwrite && !options.output.empty()) set_results_aside(options.output);
+    throw;
+  }
+}
+
+std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan, const Subjects& subjects) {
+  const DeviceChoice& choice = subjects.choice;
   const std::vector<FoundDevice>& devices = choice.devices;
   const bool is_only_device = devices.size() == 1;
   std::vector<std::string> names;
@@ -44,7 +91,7 @@ std::list<DeviceRun> prepare_runs(const RunOptions& options, const Plan& plan, c
       if (!folder->empty() && !is_only_device) *folder /= names[runs.size()];
     }
     if (!own.settings.dump.empty()) require_writable(own.settings.dump, "sources");
-    runs.emplace_back(own, device, plan, Gate(options.gate, device.identity, is_only_device), choice.problems);
+    runs.emplace_back(own, device, plan, subjects.gates[runs.size()], choice.problems);
   }
   return runs;
 }
@@ -64,8 +111,9 @@ int execute(const RunOptions& options) {
   const RunReport nothing_yet;
   options.cts_results.write(plan.cases_per_test(), {{&nothing_yet}});
   // Everything that can refuse does so before the first case runs.
-  const DeviceChoice choice = choose_devices(options.devices, options.settings.timeout);
-  std::list<DeviceRun> runs = prepare_runs(options, plan, choice);
+  const Subjects subjects = find_subjects_or_set_aside(options);
+  const DeviceChoice& choice = subjects.choice;
+  std::list<DeviceRun> runs = prepare_runs(options, plan, subjects);
   Overview overview{.problems = choice.problems};
   for (DeviceRun& run : runs) {
     run.begin();
@@ -79,7 +127,8 @@ int execute(const RunOptions& options) {
     run.execute();
     if (os::interrupt_signal() != 0 || (options.fail_fast && !run.report().passed())) break;
   }
-  const bool has_overview = runs.size() > 1 || !choice.problems.empty();
+  require_some_pass(options.gate, overview);
+  const bool has_overview = runs.size() > 1 || !overview.problems.empty();
   try {
     options.cts_results.write(plan.cases_per_test(), overview);
     if (has_overview && !options.output.empty()) write_reports(options.output, overview);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "harness/data/format.hpp"
 #include "harness/data/printable.hpp"
+#include "harness/data/regex.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
@@ -48,10 +50,31 @@ Expectation parse_expectation(const std::string& line, size_t number) {
   // results.csv has seconds there.
   if (note.find('.') != std::string::npos && note.find_first_not_of("0123456789.") == std::string::npos)
     note.clear();
-  return {pattern, parse_status(field(line.substr(first_comma + 1, second_comma - first_comma - 1))), note, number};
+  Expectation expectation{
+      pattern, parse_status(field(line.substr(first_comma + 1, second_comma - first_comma - 1))), note, number};
+  static const Regex token(R"( *\[ *symptom *:([^]]*)\])");
+  if (const std::vector<std::string> parts = token.groups_in(note); !parts.empty()) {
+    for (const std::string& symptom : split(parts[1], '|')) expectation.symptoms.push_back(trimmed(symptom));
+    expectation.note = trimmed(token.without_matches(note));
+  }
+  return expectation;
 }
 
 }  // namespace
+
+bool Expectation::admits(const Cause& cause) const {
+  const auto is_its_symptom = [&](const std::string& each) {
+    return lower_case(each) == lower_case(cause.in_baseline());
+  };
+  return symptoms.empty() || cause.symptom == Symptom::none ||
+         std::any_of(symptoms.begin(), symptoms.end(), is_its_symptom);
+}
+
+std::string Expectation::line() const {
+  const std::string third =
+      trimmed(symptoms.empty() ? note : formatted("{} [symptom: {}]", note, join(symptoms, "|")));
+  return formatted("{},{}{}{}", pattern, baseline_spelling(status), third.empty() ? "" : ",", third);
+}
 
 Baseline::Baseline(const std::filesystem::path& path) : path_(path) {
   for_each_line(path, size_limit, [this](const std::string& line, size_t number) { read_line(line, number); });
@@ -95,33 +118,50 @@ bool Baseline::admits(const DeviceIdentity& device) const {
   });
 }
 
+std::string Baseline::device_named() const {
+  std::vector<std::string> named;
+  for (const auto& [key, value] : identity_) named.push_back(formatted("{} '{}'", key, value));
+  return join(named, ", ");
+}
+
+std::vector<Baseline> Baseline::all_in(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {Baseline(path)};
+  std::vector<Baseline> all;
+  for (const std::filesystem::path& file :
+       std::set<std::filesystem::path>(std::filesystem::directory_iterator(path), {})) {
+    const std::string name = lower_case(file.filename().string());
+    if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
+    if (all.emplace_back(file).identity_.empty())
+      throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
+  }
+  return all;
+}
+
 std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, const DeviceIdentity& device,
                                              bool may_be_absent) {
   const std::string described = formatted("'{}' of '{}'", device.name, device.platform);
-  if (!std::filesystem::is_directory(path)) {
-    Baseline baseline(path);
-    if (baseline.admits(device)) return baseline;
-    std::vector<std::string> named;
-    for (const auto& [key, value] : baseline.identity_) named.push_back(formatted("{} '{}'", key, value));
-    throw UsageError(formatted("{} is the baseline of {}, not of {}", path.string(), join(named, ", "), described));
-  }
+  const std::string how_to_go_on =
+      "If it is the same device under a new name, change the '# device:' and '# platform:' lines, which may be "
+      "globs. If not, --write-baseline makes it a file of its own.";
+  const std::vector<Baseline> all = all_in(path);
+  if (!std::filesystem::is_directory(path) && !all[0].admits(device))
+    throw UsageError(formatted("{} is the baseline of {}, not of {}. {}", path.string(), all[0].device_named(),
+                               described, how_to_go_on));
   std::optional<Baseline> found;
   bool records_passes = false;
-  for (const std::filesystem::path& file : std::filesystem::directory_iterator(path)) {
-    const std::string name = lower_case(file.filename().string());
-    if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
-    Baseline baseline(file);
-    if (baseline.identity_.empty()) {
-      throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
-    }
+  for (const Baseline& baseline : all) {
     records_passes |= !baseline.passes().empty();
     if (!baseline.admits(device)) continue;
     if (found)
-      throw UsageError(formatted("both {} and {} fit {}", found->path_.string(), file.string(), described));
-    found = std::move(baseline);
+      throw UsageError(
+          formatted("both {} and {} fit {}", found->path_.string(), baseline.path_.string(), described));
+    found = baseline;
   }
+  if (all.empty() && !may_be_absent)
+    throw UsageError(
+        formatted("{} holds no baseline: it has no .txt file. --write-baseline makes one.", path.string()));
   if (!found && records_passes && !may_be_absent)
-    throw UsageError(formatted("{} has no baseline of {}. --write-baseline makes one.", path.string(), described));
+    throw UsageError(formatted("{} has no baseline of {}. {}", path.string(), described, how_to_go_on));
   return found;
 }
 

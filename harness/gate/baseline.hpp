@@ -18,7 +18,12 @@ struct Expectation {
   size_t line_number;
   /// It was found by the name of the case's test, and so stands for many cases, as a glob does.
   bool is_of_test = false;
+  /// Those of `[symptom: a|b]` in the note, which `note` leaves out. With none, any symptom is expected.
+  std::vector<std::string> symptoms{};
 
+  bool admits(const Cause& cause) const;
+  /// As a baseline has it.
+  std::string line() const;
   bool is_glob() const { return is_of_test || pattern.find_first_of("*?[") != std::string::npos; }
 };
 
@@ -36,6 +41,12 @@ class Baseline {
   static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device,
                                             bool may_be_absent = false);
 
+  /// The file at `path`, or each in that folder. Throws UsageError.
+  static std::vector<Baseline> all_in(const std::filesystem::path& path);
+
+  bool admits(const DeviceIdentity& device) const;
+  /// "device 'X', platform 'Y'".
+  std::string device_named() const;
   const std::filesystem::path& path() const { return path_; }
   /// A case's own name beats its test's, which beats a `Pass` glob, and otherwise the first glob counts.
   const Expectation* find(const std::string& name, const std::string& test = "") const;
@@ -46,7 +57,6 @@ class Baseline {
 
  private:
   void read_line(const std::string& line, size_t number);
-  bool admits(const DeviceIdentity& device) const;
 
   std::filesystem::path path_;
   /// Globs from the `# platform:` and `# device:` comments.

@@ -13,9 +13,27 @@ namespace {
 
 std::string line_for(const Result& result) { return concat(result.name, ',', baseline_spelling(result.status)); }
 
-/// Whether a line can stay as it is. A failure that is sometimes milder keeps its worse status.
-bool still_holds(const Expectation& expected, Status status) {
+bool is_recordable(const Judged& judged) {
+  const Result& result = judged.result;
+  return result.status != Status::error && judged.verdict != Verdict::flaky && !is_listed_skip(result) &&
+         !result.lacks_evidence;
+}
+
+/// A failure that is sometimes milder keeps its worse status.
+bool status_holds(const Expectation& expected, Status status) {
   return expected.status == status || (is_failure(status) && expected.status > status);
+}
+
+Expectation expectation_of(const Result& result, const Expectation* earlier) {
+  Expectation updated{result.name, result.status, earlier == nullptr || earlier->is_glob() ? "" : earlier->note};
+  if (earlier != nullptr && earlier->status != result.status && status_holds(*earlier, result.status)) {
+    updated.status = earlier->status;
+    updated.symptoms = earlier->symptoms;
+    // The worse failure's symptom is not on record, and the milder one's alone would refuse it.
+    if (earlier->symptoms.empty()) return updated;
+  }
+  if (result.cause.symptom != Symptom::none) add_missing(updated.symptoms, {result.cause.in_baseline()});
+  return updated;
 }
 
 }  // namespace
@@ -30,11 +48,12 @@ std::vector<std::string> lines_to_paste(const RunReport& report) {
   return lines;
 }
 
-std::string updated_baseline(const Baseline* earlier, const RunReport& report,
-                             const std::vector<std::string>& vanished) {
+BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report,
+                                const std::vector<std::string>& vanished) {
   // By line number from 1, with new lines after them by name.
   std::map<size_t, std::string> kept;
   std::map<std::string, std::string> added;
+  BaselineChanges changes{.removed = vanished};
   if (earlier != nullptr) {
     for (const std::string& line : read_lines(earlier->path(), Baseline::size_limit))
       kept.emplace(kept.size() + 1, line);
@@ -44,17 +63,22 @@ std::string updated_baseline(const Baseline* earlier, const RunReport& report,
   }
   for (const Judged& judged : report.cases) {
     const Result& result = judged.result;
-    if (result.status == Status::error || judged.verdict == Verdict::flaky || is_listed_skip(result) ||
-        result.lacks_evidence)
-      continue;
+    if (!is_recordable(judged)) continue;
+    if (result.is_intermittent) changes.intermittent.push_back(result.name);
     const Expectation* const expected = earlier == nullptr ? nullptr : earlier->find(result.name, result.test);
-    if (expected != nullptr && still_holds(*expected, result.status)) continue;
-    if (expected == nullptr || expected->is_glob()) {
-      added[result.name] = line_for(result);
+    const bool is_own_line = expected != nullptr && !expected->is_glob();
+    const bool lacks_symptom = is_own_line && expected->symptoms.empty();
+    if (expected != nullptr && status_holds(*expected, result.status) && expected->admits(result.cause) &&
+        !lacks_symptom)
       continue;
+    const std::string line = expectation_of(result, expected).line();
+    if (!is_own_line) {
+      changes.added.push_back(added[result.name] = line);
+    } else if (line != expected->line()) {
+      changes.changed.push_back(formatted("{} -> {}", expected->line(), line.substr(result.name.size() + 1)));
+      for (const size_t number : earlier->lines_of(result.name)) kept.erase(number);
+      kept[expected->line_number] = line;
     }
-    for (const size_t number : earlier->lines_of(result.name)) kept.erase(number);
-    kept[expected->line_number] = line_for(result) + (expected->note.empty() ? "" : ',' + expected->note);
   }
 
   std::string text;
@@ -65,7 +89,7 @@ std::string updated_baseline(const Baseline* earlier, const RunReport& report,
   }
   for (const auto& [number, line] : kept) text += line + '\n';
   for (const auto& [name, line] : added) text += line + '\n';
-  return text;
+  return {text, changes};
 }
 
 }  // namespace clvet::internal

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
@@ -17,6 +18,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Only a case that exists can be known to fit such a selection.
+bool is_narrowed(const SelectionRecord& selection) {
+  return !selection.features.empty() || !selection.rules.empty() || !selection.names.empty();
+}
+
+bool has_any_pass(const RunReport& report) { return report.count(Status::pass) != 0; }
+
+/// The recorded passes that the run left out only because of their tier.
+std::vector<std::string> passes_of_deeper_tiers(const RunReport& report, const Baseline& baseline) {
+  const SelectionRecord& selection = report.header.selection;
+  const Tier tier = selection.tier == "quick"     ? Tier::quick
+                    : selection.tier == "default" ? Tier::standard
+                                                  : Tier::deep;
+  std::set<std::string> ran;
+  for (const Judged& judged : report.cases) ran.insert(judged.result.name);
+  std::vector<std::string> names;
+  for (const Expectation& pass : is_narrowed(selection) ? std::vector<Expectation>{} : baseline.passes()) {
+    const Case* const found = pass.is_glob() || ran.contains(pass.pattern) ? nullptr : find_case(pass.pattern);
+    if (found == nullptr || found->traits.tier <= tier || belongs_to_another_suite(found->name, selection.suites))
+      continue;
+    if (would_select({selection.patterns, selection.excluded}, found->name)) names.push_back(found->name);
+  }
+  return names;
+}
+
 /// The passes of a baseline that name no case any more, and that the run would otherwise have selected.
 std::vector<std::string> vanished_passes(const RunReport& report, const std::optional<Baseline>& baseline,
                                          const std::vector<SelectionRecord>& selections) {
@@ -26,13 +52,15 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
   for (const Judged& judged : report.cases) existing.insert({judged.result.name, judged.result.test});
   std::set<std::string> vanished;
   for (const SelectionRecord& selection : selections) {
+    if (is_narrowed(selection)) continue;
     const NameList skips(selection.skips);
     for (const Expectation& pass : baseline->passes()) {
       const std::string& name = pass.pattern;
       const auto matches = [&](const std::string& each) { return os::glob_matches(name, each); };
       if (pass.is_glob() ? std::any_of(existing.begin(), existing.end(), matches) : existing.contains(name))
         continue;
-      if (find_case(name) != nullptr || skips.contains(name) || belongs_to_another_suite(name, selection.suites))
+      if (name == worker_exit_name || find_case(name) != nullptr || skips.contains(name) ||
+          belongs_to_another_suite(name, selection.suites))
         continue;
       if (would_select({selection.patterns, selection.excluded}, name)) vanished.insert(name);
     }
@@ -42,8 +70,7 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
 
 }  // namespace
 
-Gate::Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device)
-    : options_(std::move(options)), flakes_(NameList::read(options_.flakes)) {
+Gate::Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device) : options_(std::move(options)) {
   if (!options_.baseline.empty())
     baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty());
   fs::path& target = options_.write_baseline;
@@ -62,23 +89,34 @@ Gate::Gate(GateOptions options, const DeviceIdentity& device, bool is_only_devic
 
 Judged Gate::judged(Result result) const {
   const Expectation* const expected = baseline_ ? baseline_->find(result.name, result.test) : nullptr;
-  const Verdict verdict = judge(result, expected, options_.policy, flakes_);
+  const Verdict verdict = judge(result, expected, options_.policy, options_.flakes);
   const std::string note = verdict == Verdict::flaky ? "listed as a flake"
                            : expected == nullptr     ? ""
                                                      : expected->note;
-  return {std::move(result), verdict, note};
+  return {std::move(result), verdict, note, expected == nullptr ? std::vector<std::string>{} : expected->symptoms};
 }
 
-void Gate::conclude(RunReport& report, const std::vector<SelectionRecord>& selections, bool is_idle_share) const {
+void Gate::conclude(RunReport& report, const std::vector<SelectionRecord>& selections) const {
   for (const std::string& name : report.header.required) {
     if (report.header.device.offers(name)) continue;
     const std::optional<Feature> feature = feature_named(name);
     report.problems.push_back(formatted("--require {}: the device does not have {}.", name,
                                         feature ? feature_info(*feature).description : name));
   }
-  // A folder of baselines serves a mix of devices, some of which may rightly lack all that was selected.
-  if (baseline_ && !fs::is_directory(options_.baseline) && !report.ran_anything() && !is_idle_share)
-    report.problems.emplace_back("No case ran, so the baseline has checked nothing.");
+  const bool has_lists = !options_.flakes.expressions().empty() || !report.header.selection.skips.empty();
+  const bool is_gated = options_.baseline.empty() ? has_lists : !fs::is_directory(options_.baseline);
+  if (is_gated && !has_any_pass(report) && !report.is_small_share) {
+    report.problems.emplace_back(report.count(Status::skip) == report.cases.size()
+                                     ? "No case ran, so the gate has checked nothing."
+                                     : "No case passed, so the gate has nothing to vouch for.");
+  }
+  if (const auto deeper = baseline_ ? passes_of_deeper_tiers(report, *baseline_) : std::vector<std::string>{};
+      !deeper.empty()) {
+    const auto shown = std::span(deeper).first(std::min<size_t>(deeper.size(), 3));
+    report.notices.push_back(
+        formatted("Not run, being in a deeper tier: {} that the baseline lists as passing ({}{}).",
+                  counted(deeper.size(), "case"), join(shown, ", "), shown.size() < deeper.size() ? ", ..." : ""));
+  }
   if (const auto vanished = vanished_passes(report, baseline_, selections); !vanished.empty()) {
     report.problems.push_back(
         formatted("The baseline lists as passing, but there is no such case: {}. Remove a line only if its case is "
@@ -98,11 +136,33 @@ void Gate::write_baseline(RunReport& report, const std::vector<SelectionRecord>&
     std::vector<std::string> vanished = vanished_passes(report, earlier, selections);
     // What starts as no name of clvet's does may be a private suite's, and is for its owner to remove.
     std::erase_if(vanished, [](const std::string& name) { return !belongs_to_another_suite(name, {}); });
-    write_file(target, updated_baseline(earlier ? &*earlier : nullptr, report, vanished));
+    const BaselineUpdate update = updated_baseline(earlier ? &*earlier : nullptr, report, vanished);
+    write_file(target, update.text);
+    report.baseline_changes = update.changes;
     report.written_baseline = target;
   } catch (const std::runtime_error& error) {
     report.problems.emplace_back(error.what());
   }
+}
+
+std::vector<std::string> missing_devices(const GateOptions& options, const std::vector<DeviceIdentity>& devices) {
+  if (!fs::is_directory(options.baseline)) return {};
+  std::vector<std::string> missing;
+  for (const Baseline& baseline : Baseline::all_in(options.baseline)) {
+    const auto fits = [&](const DeviceIdentity& device) { return baseline.admits(device); };
+    if (baseline.passes().empty() || std::any_of(devices.begin(), devices.end(), fits)) continue;
+    missing.push_back(
+        formatted("{} records passes of {}, which is gone. If that is meant, name a device with --device, or "
+                  "remove the file.",
+                  baseline.path().string(), baseline.device_named()));
+  }
+  return missing;
+}
+
+void require_some_pass(const GateOptions& options, Overview& overview) {
+  const auto is_excused = [](const RunReport* run) { return has_any_pass(*run) || run->is_small_share; };
+  if (fs::is_directory(options.baseline) && std::none_of(overview.runs.begin(), overview.runs.end(), is_excused))
+    overview.problems.emplace_back("No case passed on any device, so the gate has nothing to vouch for.");
 }
 
 }  // namespace clvet::internal

@@ -11,7 +11,7 @@ struct GateOptions {
   GatePolicy policy;
   std::filesystem::path baseline;
   std::filesystem::path write_baseline;
-  std::filesystem::path flakes;
+  NameList flakes;
 };
 
 /// Judges one device's results, whether they are fresh or stored.
@@ -25,16 +25,21 @@ class Gate {
   Judged judged(Result result) const;
 
   /// Adds the problems of the run as a whole, and writes a baseline if asked to. The report holds all of each of
-  /// `selections`, or the first shard. `is_idle_share` excuses a shard that got nothing which the device can run.
-  void conclude(RunReport& report, const std::vector<SelectionRecord>& selections,
-                bool is_idle_share = false) const;
+  /// `selections`, or the first shard.
+  void conclude(RunReport& report, const std::vector<SelectionRecord>& selections) const;
 
  private:
   void write_baseline(RunReport& report, const std::vector<SelectionRecord>& selections) const;
 
   GateOptions options_;
   std::optional<Baseline> baseline_;
-  NameList flakes_;
 };
+
+/// A sentence for each file in a folder of baselines that records passes of a device other than these.
+std::vector<std::string> missing_devices(const GateOptions& options, const std::vector<DeviceIdentity>& devices);
+
+/// Adds a problem if a folder of baselines has judged the devices and nothing has passed on any. One of them alone
+/// may rightly lack all that was selected.
+void require_some_pass(const GateOptions& options, Overview& overview);
 
 }  // namespace clvet::internal

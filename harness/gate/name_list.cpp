@@ -1,47 +1,76 @@
 #include "harness/gate/name_list.hpp"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
-#include <array>
+#include <algorithm>
+#include <ctime>
 
 #include "harness/data/format.hpp"
 #include "harness/data/text_file.hpp"
+#include "harness/suite/selection.hpp"
 
 namespace clvet::internal {
 namespace {
 
-PCRE2_SPTR units_of(const std::string& text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
+using Names = std::vector<std::string>;
 
-}  // namespace
-
-class NameList::Compiled {
+/// The names of all listed cases, to search.
+class AllNames {
  public:
-  explicit Compiled(const std::string& expression) {
-    int error = 0;
-    size_t offset = 0;
-    code_.reset(pcre2_compile(units_of(expression), expression.size(), PCRE2_CASELESS, &error, &offset, nullptr));
-    uint32_t back_references = 0;
-    if (code_) pcre2_pattern_info(code_.get(), PCRE2_INFO_BACKREFMAX, &back_references);
-    if (!code_ || back_references != 0)
-      throw std::invalid_argument(
-          formatted("'{}' is not a regular expression; one for any text is .*", expression));
+  AllNames() {
+    for (const Case& each : all_cases()) {
+      lines_ += each.name + '\n';
+      add_missing(suites_, {std::string(each.suite)});
+    }
   }
 
-  /// PCRE2's DFA matcher never backtracks, so an expression such as (.*)*x is as quick as any other.
-  bool matches(const std::string& name) const {
-    thread_local const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(
-        pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-    thread_local std::array<int, 1 << 15> workspace;
-    const int result = pcre2_dfa_match(code_.get(), units_of(name), name.size(), 0, PCRE2_DFA_SHORTEST, match.get(),
-                                       nullptr, workspace.data(), workspace.size());
-    if (result < PCRE2_ERROR_NOMATCH) throw std::invalid_argument("a regular expression is too complex to match");
-    return result >= 0;
+  Names matching(const std::string& expression, const Regex& compiled) const {
+    Names found;
+    // Lists of many thousands of lines are mostly plain names, which one search finds far sooner.
+    static const Regex whole_or_plain(R"(^\^?(\w+)\$?$)");
+    if (const Names parts = whole_or_plain.groups_in(expression); !parts.empty()) {
+      const std::string plain = lower_case(parts[1]);
+      const std::boyer_moore_horspool_searcher searcher(plain.begin(), plain.end());
+      for (auto at = lines_.begin(); (at = std::search(at, lines_.end(), searcher)) != lines_.end();) {
+        const size_t start = lines_.rfind('\n', static_cast<size_t>(at - lines_.begin())) + 1;
+        at = std::find(at, lines_.end(), '\n');
+        std::string name(lines_.begin() + static_cast<std::ptrdiff_t>(start), at);
+        if (compiled.is_in(name)) found.push_back(std::move(name));
+      }
+      return found;
+    }
+    for (const Case& each : all_cases()) {
+      if (static_cast<double>(std::clock() - start_) > NameList::seconds_limit * CLOCKS_PER_SEC)
+        throw std::invalid_argument(
+            formatted("the lines up to here take over {} s to match", NameList::seconds_limit));
+      if (compiled.is_in(each.name)) found.push_back(each.name);
+    }
+    return found;
+  }
+
+  std::string doubt_about(const std::string& expression, const Names& matches) const {
+    static const Regex anchors(R"(^\^|\$$)");
+    const std::string bare = lower_case(anchors.without_matches(expression));
+    if (matches.empty()) {
+      if (find_case(bare) != nullptr || belongs_to_another_suite(bare, suites_)) return {};
+      return formatted("matches no case. {}",
+                       expression.find('#') != std::string::npos
+                           ? "A comment needs a line of its own."
+                           : "It is a regular expression, in which any text is .* and not *.");
+    }
+    if (matches.size() > 1 && 10 * matches.size() >= 9 * all_cases().size())
+      return formatted("matches {} of all {} cases.", matches.size(), all_cases().size());
+    const auto other =
+        std::find_if(matches.begin(), matches.end(), [&](const std::string& name) { return name != bare; });
+    if (other == matches.end() || find_case(bare) == nullptr) return {};
+    return formatted("is a case's name, but also matches {}. For that case alone, write ^{}$.", *other, bare);
   }
 
  private:
-  std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> code_{nullptr, pcre2_code_free};
+  std::string lines_;
+  Names suites_;
+  std::clock_t start_ = std::clock();
 };
+
+}  // namespace
 
 NameList::NameList(const std::vector<std::string>& expressions) {
   for (const std::string& expression : expressions) add(expression);
@@ -50,24 +79,31 @@ NameList::NameList(const std::vector<std::string>& expressions) {
 void NameList::add(const std::string& expression) {
   if (expression.size() > line_limit)
     throw std::invalid_argument(formatted("the line is over the limit of {} bytes", line_limit));
-  compiled_.push_back(std::make_shared<Compiled>(expression));
+  compiled_.emplace_back(expression);
   expressions_.push_back(expression);
 }
 
-NameList NameList::read(const std::filesystem::path& path) {
+NameList NameList::read(const std::vector<std::filesystem::path>& paths) {
   NameList list;
-  if (path.empty()) return list;
-  for_each_line(path, size_limit, [&](const std::string& line, size_t /*number*/) {
-    if (!line.empty() && !line.starts_with('#')) list.add(line);
-  });
+  if (paths.empty()) return list;
+  const AllNames names;
+  for (const Case& each : all_cases()) list.answers_[each.name] = false;
+  for (const std::filesystem::path& path : paths) {
+    for_each_line(path, size_limit, [&](const std::string& line, size_t number) {
+      if (line.empty() || line.starts_with('#')) return;
+      list.add(line);
+      const Names matches = names.matching(line, list.compiled_.back());
+      for (const std::string& name : matches) list.answers_[name] = true;
+      if (const std::string doubt = names.doubt_about(line, matches); !doubt.empty())
+        list.warnings_.push_back(formatted("{}:{}: '{}' {}", path.string(), number, line, doubt));
+    });
+  }
   return list;
 }
 
 bool NameList::contains(const std::string& name) const {
-  for (const auto& expression : compiled_) {
-    if (expression->matches(name)) return true;
-  }
-  return false;
+  if (const auto known = answers_.find(name); known != answers_.end()) return known->second;
+  return std::any_of(compiled_.begin(), compiled_.end(), [&](const Regex& each) { return each.is_in(name); });
 }
 
 }  // namespace clvet::internal

@@ -4,6 +4,8 @@
 #include <array>
 #include <functional>
 
+#include "harness/cl/features.hpp"
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet::internal {
@@ -25,7 +27,7 @@ Verdict judge(Status status, const Expectation* expected, const GatePolicy& poli
     return used_to_run ? Verdict::no_longer_runs : Verdict::fine;
   }
   if (!is_bad(expected->status)) {
-    if (is_bad(status)) return Verdict::new_failure;
+    if (is_bad(status)) return expected->status == Status::skip ? Verdict::new_failure : Verdict::regression;
     return status == Status::warn && expected->status == Status::warn ? Verdict::known : Verdict::fine;
   }
   if (!is_bad(status)) return policy.allow_fixed ? Verdict::fine : Verdict::fixed;
@@ -35,7 +37,9 @@ Verdict judge(Status status, const Expectation* expected, const GatePolicy& poli
 Verdict judge(const Result& result, const Expectation* expected, const GatePolicy& policy, const NameList& flakes) {
   // Whether racing work-items meet is a matter of chance, and says nothing of what the device offers.
   if (is_listed_skip(result) || result.lacks_evidence) return Verdict::fine;
-  const Verdict verdict = judge(result.status, expected, policy);
+  Verdict verdict = judge(result.status, expected, policy);
+  if (verdict == Verdict::known && !expected->admits(result.cause))
+    verdict = is_failure(result.status) || policy.strict ? Verdict::other_symptom : Verdict::fine;
   // The flake rule: a listed case may pass or fail as it likes, but not stop running or hide clvet's own error.
   const bool has_flaked = result.status == Status::warn || is_failure(result.status) || verdict == Verdict::fixed;
   return has_flaked && verdict != Verdict::known && flakes.contains(result.name) ? Verdict::flaky : verdict;
@@ -46,24 +50,36 @@ bool RunReport::passed() const {
          std::none_of(cases.begin(), cases.end(), [](const Judged& each) { return is_unexpected(each.verdict); });
 }
 
+bool lacks(const DeviceIdentity& device, const std::string& feature) {
+  return !device.offers(feature) && feature_named(feature);
+}
+
 std::string RunReport::tally() const {
-  constexpr std::array<std::string_view, 8> words{"passed",  "skipped",   "warned",     "failed",
-                                                  "crashed", "timed out", "had errors", "known to fail"};
+  constexpr std::array<std::string_view, 7> words{"passed",  "skipped",   "warned",    "failed",
+                                                  "crashed", "timed out", "had errors"};
   std::array<size_t, words.size()> counts{};
+  size_t known = 0;
   for (const Judged& each : cases) {
-    const bool tolerated = is_failure(each.result.status) && !is_unexpected(each.verdict);
-    ++counts.at(tolerated ? words.size() - 1 : static_cast<size_t>(each.result.status));
+    const bool is_known = is_failure(each.result.status) && !is_unexpected(each.verdict);
+    ++(is_known ? known : counts.at(static_cast<size_t>(each.result.status)));
   }
-  std::vector<std::string> parts;
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (i == 0 || counts.at(i) != 0) parts.push_back(concat(counts.at(i), ' ', words.at(i)));
+  std::string text = formatted("{} passed", count(Status::pass));
+  for (auto i = static_cast<size_t>(Status::warn); i < words.size(); ++i) {
+    if (counts.at(i) != 0) text += formatted(", {} {}", counts.at(i), words.at(i));
   }
-  return join(parts, ", ");
+  return text + formatted(", {} known to fail, {} skipped", known, count(Status::skip));
+}
+
+size_t RunReport::count(Status status) const {
+  return static_cast<size_t>(
+      std::count_if(cases.begin(), cases.end(), [&](const Judged& each) { return each.result.status == status; }));
 }
 
 bool RunReport::ran_anything() const {
-  return std::any_of(cases.begin(), cases.end(),
-                     [](const Judged& each) { return each.result.status != Status::skip; });
+  return std::any_of(cases.begin(), cases.end(), [&](const Judged& each) {
+    const Result& result = each.result;
+    return result.status != Status::skip && (result.features.empty() || !lacks(header.device, result.features[0]));
+  });
 }
 
 std::string_view RunReport::verdict() const { return verdict_for(passed(), ran_anything()); }

@@ -15,8 +15,12 @@ enum class Verdict {
   known,
   flaky,
   // The rest fail the run.
+  /// The baseline, if there is one, has never seen the case run.
   new_failure,
+  /// It has, and the case did not fail then.
+  regression,
   worse,
+  other_symptom,
   no_longer_runs,
   fixed,
 };
@@ -39,7 +43,20 @@ struct Judged {
   Verdict verdict;
   /// From the baseline.
   std::string note{};
+  std::vector<std::string> listed_symptoms{};
 };
+
+/// What writing a baseline did to it.
+struct BaselineChanges {
+  std::vector<std::string> added{};
+  std::vector<std::string> removed{};
+  std::vector<std::string> changed{};
+  /// The recorded failures that did not show every time.
+  std::vector<std::string> intermittent{};
+};
+
+/// Whether the name is of an optional feature, and the device does not have it.
+bool lacks(const DeviceIdentity& device, const std::string& feature);
 
 /// All that is known of one device's run.
 struct RunReport {
@@ -50,13 +67,20 @@ struct RunReport {
   /// The file that the cases were judged by, if any.
   std::string baseline{};
   std::string written_baseline{};
+  BaselineChanges baseline_changes{};
+  /// What is worth knowing and fails nothing.
+  std::vector<std::string> notices{};
   double seconds = 0;
   /// Whether every selected case has a result.
   bool is_complete = false;
+  /// A shard with so few cases to run that none need pass.
+  bool is_small_share = false;
 
   bool passed() const;
-  /// "12 passed, 1 failed, 3 skipped".
+  /// "12 passed, 1 failed, 0 known to fail, 3 skipped".
   std::string tally() const;
+  size_t count(Status status) const;
+  /// Whether a case ran whose own feature the device has.
   bool ran_anything() const;
   /// "OK", "NOT OK" or "NOTHING TESTED".
   std::string_view verdict() const;

@@ -19,6 +19,8 @@
 #include <thread>
 #include <vector>
 
+#include "harness/os/backtrace.hpp"
+
 namespace clvet::os {
 namespace {
 
@@ -119,7 +121,6 @@ Child::Child(const std::string& argument, const Environment& extra_environment)
 }
 
 Child::Reply Child::exchange(const std::string& line, Seconds limit, const std::function<bool()>& cancelled) {
-  const Clock::time_point start = Clock::now();
   const std::string request = line + '\n';
   for (std::string_view unsent = request; !unsent.empty();) {
     const ssize_t sent = ::send(channel_.get(), unsent.data(), unsent.size(), MSG_NOSIGNAL);
@@ -127,29 +128,35 @@ Child::Reply Child::exchange(const std::string& line, Seconds limit, const std::
     if (sent > 0) unsent.remove_prefix(static_cast<size_t>(sent));
   }
 
+  return wait_for_line(limit, cancelled);
+}
+
+Child::Reply Child::wait_for_line(Seconds limit, const std::function<bool()>& cancelled) {
+  Seconds waited{0};
   for (bool open = true;;) {
     if (std::optional<std::string> reply = take_line(replies_)) return {Reply::Kind::line, std::move(*reply)};
     // A process that the driver forked may keep the channel open, so its end is no sure sign.
-    if (has_ended()) return {Reply::Kind::died, stop()};
-    if (const bool unwanted = cancelled(); unwanted || Clock::now() - start > limit) {
+    if (is_in(WEXITED)) return stop();
+    if (const bool unwanted = cancelled(); unwanted || waited > limit) {
+      const Reply::Kind kind = unwanted          ? Reply::Kind::cancelled
+                               : is_in(WSTOPPED) ? Reply::Kind::stopped
+                                                 : Reply::Kind::timed_out;
       stop();
-      return {unwanted ? Reply::Kind::cancelled : Reply::Kind::timed_out};
+      return {kind};
     }
-    std::array<pollfd, 2> waited{{{open ? channel_.get() : -1, POLLIN, 0}, {output_pipe_.get(), POLLIN, 0}}};
-    poll(waited.data(), waited.size(), open ? poll_milliseconds : 1);
-    if (waited[1].revents != 0) read_output();
-    if (waited[0].revents != 0) open = read_replies();
+    const Clock::time_point start = Clock::now();
+    std::array<pollfd, 2> inputs{{{open ? channel_.get() : -1, POLLIN, 0}, {output_pipe_.get(), POLLIN, 0}}};
+    poll(inputs.data(), inputs.size(), open ? poll_milliseconds : 1);
+    if (inputs[1].revents != 0) read_output();
+    if (inputs[0].revents != 0) open = read_replies();
+    // A poll that took far too long means that the machine or the job was suspended, and the driver with it.
+    waited += std::min<Seconds>(Clock::now() - start, std::chrono::milliseconds(2 * poll_milliseconds));
   }
 }
 
-void Child::finish() {
+Child::Reply Child::finish(Seconds limit, const std::function<bool()>& cancelled) {
   shutdown(channel_.get(), SHUT_WR);
-  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(5);
-  while (!has_ended() && Clock::now() < deadline) {
-    read_output();
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  stop();
+  return wait_for_line(limit, cancelled);
 }
 
 bool Child::read_replies() {
@@ -186,15 +193,15 @@ void Child::clear_records() {
   checked(ftruncate(data_.get(), 0), "ftruncate");
 }
 
-bool Child::has_ended() const {
+bool Child::is_in(int state) const {
   siginfo_t info{};
   // The child is left unreaped, so that its id cannot pass to another process before stop() uses it.
-  return id_ == 0 || waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+  return id_ == 0 || waitid(P_PID, static_cast<id_t>(id_), &info, state | WNOHANG | WNOWAIT) != 0 ||
          info.si_pid != 0;
 }
 
-std::string Child::stop() {
-  if (id_ == 0) return "had already ended";
+Child::Reply Child::stop() {
+  if (id_ == 0) return {Reply::Kind::died, "had already ended"};
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
   // A process stuck inside a kernel driver cannot be killed. Leave it rather than hang with it.
@@ -204,8 +211,11 @@ std::string Child::stop() {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   id_ = 0;
-  if (!WIFSIGNALED(status)) return "exited with status " + std::to_string(WEXITSTATUS(status));
-  return "was killed by signal " + std::to_string(WTERMSIG(status)) + " (" + strsignal(WTERMSIG(status)) + ')';
+  if (!WIFSIGNALED(status))
+    return {Reply::Kind::died, "exited with status " + std::to_string(WEXITSTATUS(status)), 0, WEXITSTATUS(status)};
+  const int number = WTERMSIG(status);
+  return {Reply::Kind::died, "was killed by signal " + std::to_string(number) + " (" + strsignal(number) + ')',
+          number};
 }
 
 Parent::Parent() {
@@ -217,6 +227,7 @@ Parent::Parent() {
   for (const int descriptor : {child_channel, child_journal, child_data}) {
     checked(fcntl(descriptor, F_SETFD, FD_CLOEXEC), "a worker is started by clvet itself");
   }
+  write_backtrace_on_crash(child_journal);
 }
 
 std::optional<std::string> Parent::receive() {

@@ -26,16 +26,20 @@ class Child {
   ~Child() { stop(); }
 
   struct Reply {
-    enum class Kind { line, died, timed_out, cancelled };
+    /// `stopped` is for a child that a signal from outside has suspended.
+    enum class Kind { line, died, timed_out, stopped, cancelled };
     Kind kind;
-    /// The line, or how the child died: "was killed by SIGSEGV".
+    /// The line, or how the child died: "was killed by signal 11 (Segmentation fault)".
     std::string text{};
+    /// The signal that it died of, or else its exit status.
+    int signal = 0;
+    int exit_status = 0;
   };
 
   /// Sends a line and waits for one. Unless a line comes back, the child is gone afterwards.
   Reply exchange(const std::string& line, Seconds limit, const std::function<bool()>& cancelled);
-  /// Lets the child end by itself, for a moment.
-  void finish();
+  /// Lets the child end by itself, and tells how it did.
+  Reply finish(Seconds limit, const std::function<bool()>& cancelled);
 
   /// What the child has printed since the last call. Of a flood, only the start and the end are kept.
   std::string take_output();
@@ -47,8 +51,10 @@ class Child {
   void read_output();
   /// False at the end of the stream.
   bool read_replies();
-  bool has_ended() const;
-  std::string stop();
+  Reply wait_for_line(Seconds limit, const std::function<bool()>& cancelled);
+  /// `state` is WEXITED or WSTOPPED.
+  bool is_in(int state) const;
+  Reply stop();
 
   int id_ = 0;
   Descriptor channel_;

@@ -41,6 +41,12 @@ size_t processor_count() {
                                                                    : 1;
 }
 
+void occupy_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     const auto before = std::signal(number, [](int caught) { caught_signal = caught; });

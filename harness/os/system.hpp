@@ -14,6 +14,10 @@ std::optional<size_t> terminal_width();
 /// The processors that this process may use.
 size_t processor_count();
 
+/// Fills the numbers of closed standard streams, which a file that clvet opens would otherwise get. Writing to such
+/// a stream still fails.
+void occupy_standard_descriptors();
+
 /// From now on SIGINT, SIGTERM and SIGHUP only set a flag, so that a run can stop in good order.
 void catch_interrupts();
 /// The signal that was caught, or 0.

@@ -2,23 +2,25 @@
 
 #include <chrono>
 #include <map>
-#include <optional>
 #include <ostream>
 #include <string>
 
-#include "harness/gate/verdict.hpp"
+#include "harness/report/closing.hpp"
 
 namespace clvet::internal {
 
-/// Tells a run as it goes. A terminal gets a progress line and the failures at the end. Anything else gets the
-/// lines of a Khronos CTS binary, one for each test, with the failures between them.
+/// Tells a run as it goes. A terminal gets a progress line, and anything else the lines of a Khronos CTS binary,
+/// one for each test. Both get the closing text.
 class Console {
  public:
-  /// `report` grows as the run goes. `cases_per_test` tells when a test is over.
-  Console(std::ostream& out, std::optional<size_t> terminal_width, const RunReport& report,
+  /// `report` grows as the run goes. `cases_per_test` tells when a test is over. Only a terminal's style has a
+  /// width.
+  Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report,
           const std::map<std::string, size_t>& cases_per_test);
-  /// For a run that is over: finish() tells it as on a terminal.
-  Console(std::ostream& out, const RunReport& report) : Console(out, 0, report, {}) {}
+  /// For a run that is over: finish() gives only the closing text.
+  Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report) : Console(out, style, report, {}) {
+    is_live_ = false;
+  }
 
   /// Call after each case that is added to the report.
   void show(const Judged& judged);
@@ -34,17 +36,15 @@ class Console {
   };
 
   void show_progress(const Judged& judged);
-  void tell_case(const Judged& judged);
   void tell_test(const std::string& name, TestProgress& test);
-  void tell_summary();
   void tell_cts_total();
   void print(std::string text);
 
   std::ostream& out_;
-  std::optional<size_t> terminal_width_;
+  ConsoleStyle style_;
+  bool is_live_ = true;
   const RunReport& report_;
   std::map<std::string, TestProgress> tests_;
-  std::map<std::string, size_t> stories_per_test_;
   size_t unexpected_ = 0;
   std::chrono::steady_clock::time_point last_progress_{};
 };

@@ -17,7 +17,8 @@ void CtsResultsFile::write(const std::map<std::string, size_t>& cases_per_test, 
       const Result& result = judged.result;
       ++finished[result.test];
       if (result.status != Status::skip) ran.insert(result.test);
-      const bool is_strict_warning = result.status == Status::warn && judged.verdict == Verdict::new_failure;
+      const bool is_strict_warning =
+          result.status == Status::warn && is_unexpected(judged.verdict) && judged.verdict != Verdict::fixed;
       if (result.status > Status::warn || is_strict_warning) failed.insert(result.test);
     }
     for (const auto& [test, count] : cases_per_test) {
@@ -27,6 +28,7 @@ void CtsResultsFile::write(const std::map<std::string, size_t>& cases_per_test, 
   Json results = Json::object();
   for (const auto& [test, count] : cases_per_test)
     results[test] = failed.contains(test) ? "fail" : ran.contains(test) ? "pass" : "skip";
+  if (const std::string name(worker_exit_name); failed.contains(name)) results[name] = "fail";
   write_file(path, json_line({{"cmd", command}, {"args", arguments}, {"results", results}}) + '\n');
 }
 

@@ -44,6 +44,8 @@ class Writer {
     const Element properties = suite.add("properties");
     properties.add("property").set("name", "device").set("value", describe(header.device));
     properties.add("property").set("name", "seed").set("value", header.seed);
+    if (!header.date.empty())
+      suite.set("timestamp", header.date.substr(0, header.date.find('Z'))).set("hostname", header.host);
     Totals own;
     for (const Judged* judged : cases) {
       add_case(suite, name, *judged);
@@ -84,6 +86,8 @@ class Writer {
       const Element failure = test.add(tag_of(judged)).set("type", status_name(result.status));
       failure.set("message",
                   abridged(headline(judged) + (result.message.empty() ? "" : ": " + result.message), 500));
+      if (const Cause& cause = result.cause; cause.severity)
+        failure.say(formatted("  {:<9}{}, {}\n", "cause", cause.id, name_of(*cause.severity)));
       if (explanations_++ < most_explanations) failure.say(abridged(explanation(result), longest_explanation));
     } else if (is_failure(result.status)) {
       test.add("skipped").set("message",

@@ -54,4 +54,17 @@ void remove_reports(const std::filesystem::path& folder) {
   }
 }
 
+void set_results_aside(const std::filesystem::path& folder) {
+  std::error_code absent;
+  for (const std::filesystem::path& child : std::filesystem::directory_iterator(folder, absent)) {
+    if (is_device_folder(child)) set_results_aside(child);
+  }
+  std::vector<std::string> names(report_names.begin(), report_names.end());
+  names.emplace_back(results_file_name);
+  for (const std::string& name : names) {
+    if (std::filesystem::is_regular_file(folder / name, absent))
+      std::filesystem::rename(folder / name, folder / (name + ".superseded"));
+  }
+}
+
 }  // namespace clvet::internal

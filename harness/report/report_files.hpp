@@ -15,4 +15,8 @@ void write_reports(const std::filesystem::path& folder, const Overview& overview
 /// Reports of an earlier run must not pass for those of one that then dies.
 void remove_reports(const std::filesystem::path& folder);
 
+/// Renames the results and reports in a folder and in its devices' subfolders, so that nothing takes them for those
+/// of a run that could not start.
+void set_results_aside(const std::filesystem::path& folder);
+
 }  // namespace clvet::internal

@@ -1,11 +1,12 @@
 #include "harness/repro/reproducer.hpp"
 
 #include "harness/data/format.hpp"
-#include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
+#include "harness/os/backtrace.hpp"
+#include "harness/repro/bug_report.hpp"
 #include "harness/repro/runtime.hpp"
-#include "harness/result/describe.hpp"
+#include "harness/suite/fixture.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -18,7 +19,7 @@ std::string indented(std::string_view text, std::string_view indent) {
 
 /// What follows a failure is only the harness clearing up.
 std::string until_the_end(const std::string& journal) {
-  return journal.substr(0, journal.find("// The case ends here."));
+  return journal.substr(0, std::min(journal.find(case_end_marker), journal.find(os::backtrace_start)));
 }
 
 std::string obstacle_in(const Recording& recording) {
@@ -31,38 +32,35 @@ std::string obstacle_in(const Recording& recording) {
 }  // namespace
 
 void write_reproducer(const std::filesystem::path& folder, const Result& failure, const Recording& recording,
-                      const DeviceIdentity& device, double timeout_seconds) {
+                      const RunHeader& run, const std::string& baseline_note, double timeout_seconds) {
   std::filesystem::create_directories(folder);
   write_file(folder / "kernel.cl", recording.result.source);
-  const bool failed_again = kind_of_trouble(recording.result) == kind_of_trouble(failure);
+  const bool failed_again = recording.result.cause.symptom == failure.cause.symptom;
   Result told = failed_again ? recording.result : failure;
+  told.name = failure.name;
+  told.cause.id = failure.cause.id;
   told.replay = failure.replay;
-  // Everything that a driver wrote stands in an indented block, where Markdown leaves it alone.
-  std::string report = formatted(
-      "# {}: {}\n\nDevice:\n\n    {}\n\nWhat happened, the rule it breaks, and the clvet command that shows "
-      "it:\n\n{}\n## Reproducing it\n\n",
-      failure.name, status_name(failure.status), describe(device), indented(explanation(told), "  "));
 
+  std::string report;
   if (const std::string obstacle = obstacle_in(recording); !obstacle.empty()) {
-    report += formatted(
-        "There is no standalone program: {} The kernels are in `kernel.cl`, and the calls were:\n\n{}", obstacle,
-        indented(printable(abridged(recording.running.empty() ? failure.trace : until_the_end(recording.running),
-                                    1 << 16)),
-                 "    "));
+    const std::string calls = recording.running.empty() ? failure.trace : until_the_end(recording.running);
+    report = formatted("There is no standalone program: {} The calls were:\n\n{}", obstacle,
+                       code_block(abridged(calls, 1 << 15)));
   } else {
     const std::string statements =
-        "{\n" + indented(recording.building, "  ") + "}\n" + until_the_end(recording.running);
-    write_file(folder / "repro.c", reproducer_program(statements, device.name, timeout_seconds));
+        "{\n" + indented(until_the_end(recording.building), "  ") + "}\n" + until_the_end(recording.running);
+    write_file(folder / "repro.c", reproducer_program(statements, run.device, timeout_seconds));
     write_file(folder / "data.bin", recording.data);
     report +=
-        "    cc repro.c -lOpenCL && ./a.out\n\nIt needs only OpenCL, and exits 1 if the driver misbehaves and 0 if "
+        "    cc repro.c -lOpenCL && ./a.out\n\nRun this beside `repro.c`, `kernel.cl` and `data.bin`. It needs "
+        "only OpenCL.\nIt exits 1 if the driver misbehaves and 0 if "
         "it does not.\nIt expects what this device's own version and limits imply, so a device with others may "
         "rightly differ.\n";
     if (failure.status == Status::crash)
       report += "A crash that comes of damaged memory may need several tries, or clvet itself.\n";
     if (!failed_again) report += "The failure is intermittent: it did not recur while this program was recorded.\n";
   }
-  write_file(folder / "README.md", report);
+  write_file(folder / "README.md", bug_report(told, run, baseline_note, report));
 }
 
 }  // namespace clvet::internal

@@ -178,30 +178,41 @@ static void test(void) {
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code); CHECK(code);
 )";
 
-constexpr const char* closing = R"(}
+constexpr const char* closing = R"c(}
 
-/* The device with the given index, or else the one that failed, or else the first. */
-static void choose_device(int wanted) {
+/* Drivers pad names with blanks. */
+static int is_named(const char* name, const char* wanted) {
+  name += strspn(name, " \t\r\n");
+  return !strncmp(name, wanted, strlen(wanted)) && !name[strlen(wanted) + strspn(name + strlen(wanted), " \t\r\n")];
+}
+
+/* The device with the given index, or else the one that failed. Another's good behaviour would prove nothing. */
+static void choose_device(const char* wanted) {
   cl_platform_id platforms[32];
   cl_device_id devices[64];
   cl_uint platform_count = 0, count;
-  char name[1024] = "";
+  char platform_name[1024] = "", name[1024] = "", number[16];
+  static char listing[1 << 16];
   clGetPlatformIDs(32, platforms, &platform_count);
   for (cl_uint p = 0, index = 0; p < platform_count && p < 32; ++p) {
     if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 64, devices, &count)) continue;
+    clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
     for (cl_uint d = 0; d < count && d < 64; ++d, ++index) {
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
-      if (wanted >= 0 ? wanted == (int)index : !device || !strcmp(name, FAILED_DEVICE)) platform = platforms[p], device = devices[d];
+      sprintf(number, "%u", index);
+      platform = platforms[p], device = devices[d];
+      if (wanted ? !strcmp(wanted, number) : is_named(name, FAILED_DEVICE) && is_named(platform_name, FAILED_PLATFORM)) return;
+      snprintf(strchr(listing, 0), sizeof listing - strlen(listing), "\n  %u: %s (%s)", index, name, platform_name);
     }
   }
-  if (!device) STOP(CANNOT_RUN, "there is no such OpenCL device");
+  STOP(CANNOT_RUN, "there is no device %s. To try another, give its index:%s", wanted ? wanted : FAILED_DEVICE " (" FAILED_PLATFORM ")", listing);
 }
 
 /* The test runs in a child, so that a crash or a hang still gets a verdict. */
 int main(int argc, char** argv) {
   if (fork() == 0) {
     alarm(SECONDS_ALLOWED);
-    choose_device(argc > 1 ? atoi(argv[1]) : -1);
+    choose_device(argc > 1 ? argv[1] : NULL);
     test();
     STOP(RIGHT, "the driver behaved correctly");
   }
@@ -213,7 +224,7 @@ int main(int argc, char** argv) {
   else if (verdict != WRONG) printf("the driver ended the process\n");
   return 1;
 }
-)";
+)c";
 
 /// The definitions that suites put in a journal, and its other lines, indented.
 std::pair<std::string, std::string> split_journal(const std::string& journal) {
@@ -238,10 +249,11 @@ std::string c_string(const std::string& text) {
 
 }  // namespace
 
-std::string reproducer_program(const std::string& statements, const std::string& device_name,
+std::string reproducer_program(const std::string& statements, const DeviceIdentity& device,
                                double timeout_seconds) {
-  std::string program = formatted("{}\n#define FAILED_DEVICE {}\n#define SECONDS_ALLOWED {}\n", opening,
-                                  c_string(device_name), static_cast<long>(std::ceil(2 * timeout_seconds)));
+  std::string program = formatted(
+      "{}\n#define FAILED_PLATFORM {}\n#define FAILED_DEVICE {}\n#define SECONDS_ALLOWED {}\n", opening,
+      c_string(device.platform), c_string(device.name), static_cast<long>(std::ceil(2 * timeout_seconds)));
   for (const Helper& helper : helpers) {
     if (statements.find(helper.use) != std::string::npos) program += helper.definition;
   }

@@ -36,19 +36,41 @@ std::string folder_name(size_t index, const DeviceIdentity& device) {
   return concat(index, '-', file_name_from(device.name));
 }
 
-std::string explanation(const Result& result) {
-  std::string text = field("subcase", result.subcase) + field("what", result.message) + field("", result.details);
-  if (const CitedRule& rule = result.rule; !rule.id.empty()) {
+std::string without_remarks(const std::string& log) {
+  std::vector<std::string> lines = split(log, '\n');
+  std::erase_if(lines, [](const std::string& line) { return line.find("remark: ") != std::string::npos; });
+  return join(lines, "\n");
+}
+
+std::string explanation(const Result& result, Detail detail) {
+  const bool is_brief = detail == Detail::brief;
+  const auto part = [&](std::string_view label, const std::string& text, size_t brief_lines) {
+    if (!is_brief) return field(label, text);
+    std::vector<std::string> lines = split(without_remarks(text), '\n');
+    if (lines.size() > brief_lines) {
+      // The end of a log or of the calls says most, and the start of anything else.
+      const bool keeps_end = label == "calls" || label == "log";
+      const auto cut =
+          lines.begin() + static_cast<std::ptrdiff_t>(keeps_end ? lines.size() - brief_lines : brief_lines);
+      keeps_end ? lines.erase(lines.begin(), cut) : lines.erase(cut, lines.end());
+    }
+    for (std::string& line : lines) line.resize(std::min<size_t>(line.size(), 300));
+    return field(label, join(lines, "\n"));
+  };
+  std::string text = field("subcase", result.subcase) + field("what", result.message) +
+                     part(result.cause.symptom == Symptom::refused_build ? "log" : "", result.details, 5);
+  if (const CitedRule& rule = result.rule; !rule.id.empty())
     text += field("rule", formatted("{}\n{}, {}; {}", rule.statement, rule.id, rule.strength, rule.section));
-  }
-  text += field("printed", result.output);
+  text += part("printed", result.output, 3) + part("stack", result.backtrace, 5);
   // After a wrong result the table says more than the calls do.
-  if (result.details.empty()) text += field("calls", result.trace);
-  if (!result.batch.empty())
+  if (result.details.empty()) text += part("calls", result.trace, 2);
+  if (result.is_intermittent)
+    text += field("rate", "intermittent: it did not fail every time that it was run again");
+  if (!result.batch.empty() && !is_brief)
     text += field("batch", formatted("built with {}", counted(result.batch.size() - 1, "other case")));
   const Shrunk& shrunk = result.shrunk;
-  return text + field("replay", result.replay) + field("shrunk", shrunk.source) + field("what", shrunk.message) +
-         field("", shrunk.details) + field("replay", shrunk.replay) + field("repro", result.reproducer);
+  return text + field("replay", result.replay) + part("shrunk", shrunk.source, 16) + field("what", shrunk.message) +
+         part("", shrunk.details, 3) + field("replay", shrunk.replay) + field("repro", result.reproducer);
 }
 
 }  // namespace clvet::internal

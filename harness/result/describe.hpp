@@ -12,7 +12,11 @@ std::string describe(const DeviceIdentity& device);
 std::string file_name_from(const std::string& text);
 /// For one device among several.
 std::string folder_name(size_t index, const DeviceIdentity& device);
+/// A build log or a driver's output without the compiler's remarks.
+std::string without_remarks(const std::string& log);
+
+enum class Detail { brief, full };
 /// Indented lines with the rule, the differences, the driver's output, the last calls and the replay command.
-std::string explanation(const Result& result);
+std::string explanation(const Result& result, Detail detail = Detail::full);
 
 }  // namespace clvet::internal

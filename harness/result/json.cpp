@@ -14,6 +14,11 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("notes", result.notes);
   visit("counts", result.counts);
   visit("lacks_evidence", result.lacks_evidence);
+  visit("features", result.features);
+  visit("extra", result.is_extra);
+  visit("backtrace", result.backtrace);
+  visit("launch", result.launch);
+  visit("intermittent", result.is_intermittent);
   visit("subcase", result.subcase);
   visit("rule", result.rule);
   visit("details", result.details);
@@ -26,11 +31,56 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("reproducer", result.reproducer);
 }
 
+/// The same for the members of a header that older results may lack.
+template <class AnyHeader, class Visit>
+void visit_later_members(AnyHeader& header, const Visit& visit) {
+  visit("shard", header.shard);
+  visit("repeat", header.repeat);
+  visit("duration", header.duration);
+  visit("required", header.required);
+  visit("unloaded", header.unloaded);
+  visit("rules", header.rules);
+  visit("features", header.features);
+  visit("selection_hash", header.selection_hash);
+  visit("driver_library", header.driver_library);
+  visit("driver_hash", header.driver_hash);
+  visit("device_index", header.device_index);
+  visit("all_devices", header.all_devices);
+  visit("date", header.date);
+  visit("host", header.host);
+  visit("system", header.system);
+  visit("command", header.command);
+}
+
+void add_cause(Json& json, const Cause& cause) {
+  if (cause.symptom == Symptom::none) return;
+  json["cause"] = cause.id;
+  if (cause.severity) json["severity"] = name_of(*cause.severity);
+  json["symptom"] = {
+      {"kind", name_of(cause.symptom)}, {"phase", name_of(cause.phase)}, {"call", cause.call}, {"code", cause.code},
+      {"subject", cause.subject},       {"signature", cause.signature}};
+}
+
+Cause cause_in(const Json& json) {
+  if (!json.contains("symptom")) return {};
+  const Json& symptom = json.at("symptom");
+  Cause cause{symptom_named(symptom.at("kind").get<std::string>()),
+              phase_named(symptom.at("phase").get<std::string>()),
+              symptom.at("call"),
+              symptom.at("code"),
+              symptom.at("subject"),
+              symptom.at("signature"),
+              json.at("cause")};
+  if (json.contains("severity")) cause.severity = severity_named(json.at("severity").get<std::string>());
+  return cause;
+}
+
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, id, strength, section, statement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shrunk, source, message, details, replay)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SelectionRecord, suites, patterns, excluded, tier, skips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SelectionRecord, suites, patterns, excluded, tier, skips, features,
+                                                rules, names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRule, rule, tests)
 
@@ -49,6 +99,7 @@ void to_json(Json& json, const Result& result) {
           {"status", status_name(result.status)},
           {"seconds", std::round(result.seconds * 1e4) / 1e4},
           {"message", result.message}};
+  add_cause(json, result.cause);
   visit_optional_members(result, [&](const char* key, const auto& member) {
     if (Json value = member; value != defaults.at(key)) json[key] = std::move(value);
   });
@@ -61,6 +112,7 @@ void from_json(const Json& json, Result& result) {
   result.status = status_named(json.at("status").get<std::string>());
   json.at("seconds").get_to(result.seconds);
   json.at("message").get_to(result.message);
+  result.cause = cause_in(json);
   visit_optional_members(result, [&](const char* key, auto& member) {
     if (json.contains(key)) json.at(key).get_to(member);
   });
@@ -91,25 +143,17 @@ void to_json(Json& json, const RunHeader& header) {
           {"selection", header.selection},
           {"cases", header.cases},
           {"device", header.device},
-          {"driver", header.driver},
-          {"shard", header.shard},
-          {"repeat", header.repeat},
-          {"duration", header.duration},
-          {"required", header.required},
-          {"unloaded", header.unloaded},
-          {"rules", header.rules}};
+          {"driver", header.driver}};
+  visit_later_members(header, [&](const char* key, const auto& member) { json[key] = member; });
 }
 
 void from_json(const Json& json, RunHeader& header) {
   header = {json.at("format"),   json.at("clvet"),         json.at("seed"),
             json.at("elements"), json.at("build_options"), json.at("selection"),
             json.at("cases"),    json.at("device"),        json.at("driver")};
-  header.shard = json.value("shard", header.shard);
-  header.repeat = json.value("repeat", header.repeat);
-  header.required = json.value("required", header.required);
-  header.duration = json.value("duration", header.duration);
-  header.unloaded = json.value("unloaded", header.unloaded);
-  header.rules = json.value("rules", header.rules);
+  visit_later_members(header, [&](const char* key, auto& member) {
+    if (json.contains(key)) json.at(key).get_to(member);
+  });
 }
 
 }  // namespace clvet::internal

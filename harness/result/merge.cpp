@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -16,6 +17,7 @@ void widen(RunHeader& whole, const RunHeader& part) {
   add_missing(whole.selection.suites, part.selection.suites);
   add_missing(whole.required, part.required);
   add_missing(whole.unloaded, part.unloaded);
+  add_missing(whole.features, part.features);
   if (part.selection.patterns.empty()) whole.selection.patterns.clear();
   if (!whole.selection.patterns.empty()) add_missing(whole.selection.patterns, part.selection.patterns);
   for (const CoveredRule& rule : part.rules) {
@@ -25,7 +27,31 @@ void widen(RunHeader& whole, const RunHeader& part) {
   }
 }
 
-void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards) {
+/// Whether complete shards hold each selected case once.
+bool cover_selection(const std::vector<const StoredRun*>& shards) {
+  const RunHeader& first = shards[0]->header;
+  std::map<size_t, const StoredRun*> by_index;
+  for (const StoredRun* shard : shards) by_index[shard->header.shard.index] = shard;
+  std::vector<std::string> names;
+  for (const auto& [index, shard] : by_index) {
+    for (const Result& result : shard->results) {
+      if (!result.is_extra) names.push_back(result.name);
+    }
+  }
+  if (!first.selection_hash.empty()) return hash_of_names(names) == first.selection_hash;
+  // Older results have no hash. Their shards must at least be disjoint, and as even as dealing makes them.
+  size_t last_share = by_index.begin()->second->header.cases;
+  const size_t least_share = std::max<size_t>(last_share, 1) - 1;
+  for (const auto& [index, shard] : by_index) {
+    if (shard->header.cases > last_share || shard->header.cases < least_share) return false;
+    last_share = shard->header.cases;
+  }
+  return std::set(names.begin(), names.end()).size() == names.size();
+}
+
+/// `others` may hold a shard that was meant to be one of these.
+void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
+               const std::vector<const StoredRun*>& others) {
   const RunHeader& first = shards[0]->header;
   const std::string run = formatted("the run of {} with seed {}", join(first.selection.suites, ", "), first.seed);
   std::set<size_t> missing;
@@ -37,9 +63,23 @@ void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards) {
         formatted("Unfinished, after {} of {}: {}{}.", shard->results.size(), counted(shard->header.cases, "case"),
                   first.shard.count == 1 ? "" : formatted("shard {} of ", shard->header.shard), run));
   }
-  if (missing.empty()) return merged.selections.push_back(first.selection);
-  merged.gaps.push_back(
-      formatted("Missing: shard {} of {} of {}.", abridged(join(missing, ", "), 200), first.shard.count, run));
+  if (missing.empty()) {
+    const bool are_complete =
+        std::all_of(shards.begin(), shards.end(), [](const StoredRun* each) { return each->is_complete; });
+    if (first.shard.count > 1 && are_complete && !cover_selection(shards))
+      merged.gaps.push_back(formatted(
+          "The shards of {} do not hold each selected case once. Different builds of clvet may have run them.",
+          run));
+    return merged.selections.push_back(first.selection);
+  }
+  std::string stranger;
+  for (const StoredRun* other : others) {
+    if (other->header.shard.count == first.shard.count && missing.contains(other->header.shard.index))
+      stranger =
+          formatted(" The shard {} here had {}.", other->header.shard, difference_between(other->header, first));
+  }
+  merged.gaps.push_back(formatted("Missing: shard {} of {} of {}.{}", abridged(join(missing, ", "), 200),
+                                  first.shard.count, run, stranger));
 }
 
 /// A case that ran tells more than one that was skipped.
@@ -53,13 +93,15 @@ MergedRun merge(std::vector<StoredRun> parts) {
     return one->header.shard.count == other->header.shard.count &&
            difference_between(one->header, other->header).empty();
   };
-  for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards);
+  for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards, all);
 
   std::vector<Result>& results = merged.run.results;
   std::unordered_map<std::string, size_t> places;
   for (StoredRun& part : parts) {
     widen(merged.run.header, part.header);
     for (Result& result : part.results) {
+      // The run may have been copied from another machine.
+      if (!result.reproducer.empty()) merged.reproducers.emplace(result.name, part.folder / "repro" / result.name);
       const auto [place, is_new] = places.try_emplace(result.name, results.size());
       if (is_new) {
         results.push_back(std::move(result));
@@ -77,12 +119,35 @@ MergedRun merge(std::vector<StoredRun> parts) {
 }  // namespace
 
 std::vector<MergedRun> merge_by_device(std::vector<StoredRun> runs) {
-  std::vector<MergedRun> merged;
-  const auto on_one_device = [](const StoredRun& one, const StoredRun& other) {
-    return one.header.device == other.header.device;
+  // Identical devices are two where both ran the same shard of one selection. Otherwise they shared the work.
+  const auto seat_of = [](const StoredRun& run) {
+    const bool is_told_by_folder = run.header.date.empty() && is_device_folder(run.folder);
+    return formatted("{} {} {}", run.header.device_index, run.header.driver,
+                     is_told_by_folder ? run.folder.filename().string() : "");
   };
-  for (std::vector<StoredRun>& parts : grouped(std::move(runs), on_one_device))
+  std::vector<size_t> twin(runs.size());
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const RunHeader& own = runs[i].header;
+    std::set<std::string> earlier_seats;
+    for (const StoredRun& other : runs) {
+      if (other.header.device == own.device && other.header.shard == own.shard &&
+          other.header.selection == own.selection && seat_of(other) < seat_of(runs[i]))
+        earlier_seats.insert(seat_of(other));
+    }
+    twin[i] = earlier_seats.size();
+  }
+
+  std::vector<size_t> indices(runs.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  const auto on_one_device = [&](size_t one, size_t other) {
+    return runs[one].header.device == runs[other].header.device && twin[one] == twin[other];
+  };
+  std::vector<MergedRun> merged;
+  for (const std::vector<size_t>& group : grouped(indices, on_one_device)) {
+    std::vector<StoredRun> parts;
+    for (const size_t index : group) parts.push_back(std::move(runs[index]));
     merged.push_back(merge(std::move(parts)));
+  }
   return merged;
 }
 

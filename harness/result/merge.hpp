@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct MergedRun {
   std::vector<std::string> gaps{};
   /// The selections of which every shard is here.
   std::vector<SelectionRecord> selections{};
+  /// Where each case's reproducer lies now.
+  std::map<std::string, std::filesystem::path> reproducers{};
 };
 
 /// One for each device and driver version. A case that ran more than once gets its worst result.

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "harness/data/format.hpp"
+#include "harness/data/hash.hpp"
 #include "harness/data/text.hpp"
 
 namespace clvet::internal {
@@ -22,15 +23,9 @@ Status status_named(std::string_view name) {
   return static_cast<Status>(found - status_names.begin());
 }
 
-std::string kind_of_trouble(const Result& result) {
-  std::string kind = std::string(status_name(result.status)) + ": " + result.message;
-  if (result.status == Status::crash) return kind;
-  // Addresses differ from run to run.
-  for (size_t at = kind.find("0x"); at != std::string::npos; at = kind.find("0x", at))
-    kind.erase(at, kind.find_first_not_of("0123456789abcdef", at + 2) - at);
-  std::erase_if(kind, [](char c) { return (c >= '0' && c <= '9') || c == '.'; });
-  if (const size_t plural = kind.find("elements"); plural != std::string::npos) kind.erase(plural + 7, 1);
-  return kind;
+std::string hash_of_names(std::vector<std::string> names) {
+  std::sort(names.begin(), names.end());
+  return stable_hash(join(names, "\n"));
 }
 
 bool DeviceIdentity::offers(std::string_view feature) const {
@@ -52,12 +47,15 @@ std::string difference_between(const RunHeader& one, const RunHeader& other) {
   if (one.device != other.device)
     return formatted("another device or driver: {}, driver {}", one.device.name, one.device.driver_version);
   if (one.clvet != other.clvet) return "clvet " + one.clvet;
+  if (one.driver_hash != other.driver_hash)
+    return formatted("another build of the driver, with the hash {}, on {}", one.driver_hash, one.date);
   if (one.seed != other.seed) return formatted("seed {}", one.seed);
   if (one.elements != other.elements) return formatted("--elements {}", one.elements);
   if (one.repeat != other.repeat) return formatted("--repeat {}", one.repeat);
   if ((one.duration > 0) != (other.duration > 0)) return one.duration > 0 ? "--duration" : "no --duration";
   if (one.build_options != other.build_options) return formatted("the build options '{}'", one.build_options);
-  if (one.selection == other.selection) return {};
+  if (one.selection == other.selection)
+    return one.selection_hash == other.selection_hash ? "" : "another build of clvet, with other cases";
   const SelectionRecord& selection = one.selection;
   return formatted("another selection: the {} tier of {}, with {} and {}", selection.tier,
                    join(selection.patterns.empty() ? selection.suites : selection.patterns, " "),

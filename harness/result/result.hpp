@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/result/cause.hpp"
+
 namespace clvet::internal {
 
 /// What happened, whatever a baseline expects. `error` is clvet's own fault, or the host out of resources.
@@ -52,14 +54,25 @@ struct Result {
   std::map<std::string, std::map<std::string, uint64_t>> counts;
   /// A skip of a case that ran, but in which its rule was never put to the test.
   bool lacks_evidence = false;
+  /// The features that it gives a verdict on, its suite's own first.
+  std::vector<std::string> features;
+  /// Not one of the selected cases: one that `--duration` made, or `worker_exit`.
+  bool is_extra = false;
 
   // The rest is about a case that neither passed nor was skipped.
+  Cause cause;
   std::string subcase;
   CitedRule rule;
   /// A table of differences, or a build log.
   std::string details;
   /// The last calls, as C.
   std::string trace;
+  /// One frame a line, from where a crash struck.
+  std::string backtrace;
+  /// The last launch: "global 64x4, local 8x2".
+  std::string launch;
+  /// It did not fail again when it was run again as before.
+  bool is_intermittent = false;
   std::string source;
   std::string build_options;
   /// The cases it was built with, unless it was seen to fail alone too.
@@ -76,8 +89,8 @@ inline bool is_listed_skip(const Result& result) {
   return result.status == Status::skip && result.message == listed_skip;
 }
 
-/// Equal for results that went wrong in the same way: the status and the message, less counts and time limits.
-std::string kind_of_trouble(const Result& result);
+/// The result that stands for a crash or a hang while a worker releases its objects or exits.
+inline constexpr std::string_view worker_exit_name = "worker_exit";
 
 struct DeviceIdentity {
   std::string name;
@@ -102,6 +115,10 @@ struct SelectionRecord {
   std::vector<std::string> excluded;
   std::string tier;
   std::vector<std::string> skips;
+  std::vector<std::string> features;
+  std::vector<std::string> rules;
+  /// The cases of `--rerun`.
+  std::vector<std::string> names;
 
   bool operator==(const SelectionRecord&) const = default;
 };
@@ -143,10 +160,29 @@ struct RunHeader {
   double duration = 0;
   /// The features that the device must have.
   std::vector<std::string> required;
-  /// Under `--all-devices`, a sentence for each driver that failed to load.
+  /// A sentence for each driver or device that the run was to test and did not find.
   std::vector<std::string> unloaded;
   std::vector<CoveredRule> rules;
+
+  // Results of clvet 0.1 lack the rest.
+  /// Every feature that the executable has tests of.
+  std::vector<std::string> features;
+  /// The hash of the names of all selected cases, of every shard.
+  std::string selection_hash;
+  /// The library that was loaded, and a hash of it and of the libraries that are part of it.
+  std::string driver_library;
+  std::string driver_hash;
+  /// Among the driver's devices.
+  size_t device_index = 0;
+  bool all_devices = false;
+  std::string date;
+  std::string host;
+  std::string system;
+  std::string command;
 };
+
+/// The hash of a set of case names, in whatever order they come.
+std::string hash_of_names(std::vector<std::string> names);
 
 /// What `one` had that keeps it from being the same run as `other`, shards aside: "seed 4". Empty if nothing.
 std::string difference_between(const RunHeader& one, const RunHeader& other);

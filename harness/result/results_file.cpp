@@ -56,7 +56,7 @@ std::optional<StoredRun> parse_results(const fs::path& path) {
       if (line.is_discarded() && end == contents.size()) break;
       if (!line.is_object()) throw std::invalid_argument("this line is not a JSON object");
       run ? take_line(*run, line) : void(run = StoredRun{header_in(line)});
-      run->line_ends.push_back(end);
+      run->whole_bytes = end;
     } catch (const std::exception& error) {
       throw UsageError(formatted("{}:{}: {}", path.string(), number, abridged(error.what(), 300)));
     }
@@ -84,27 +84,35 @@ StoredRun read_results(const fs::path& path) {
   const fs::path file = fs::is_directory(path) ? path / results_file_name : path;
   std::optional<StoredRun> run = parse_results(file);
   if (!run) throw UsageError(file.string() + " holds no run");
+  run->folder = file.parent_path();
   return std::move(*run);
 }
 
 std::vector<fs::path> places_of_results(const fs::path& path) {
+  // An empty file is of a run that died as it began, which reading it will say.
+  const auto has_file = [](const fs::path& folder) {
+    std::error_code unreadable;
+    return fs::exists(folder / results_file_name, unreadable);
+  };
   std::vector<fs::path> places;
   for (const fs::path& child : holds_results(path) ? std::vector<fs::path>{} : subfolders_of(path)) {
-    for (const fs::path& place : holds_results(child) ? std::vector{child} : subfolders_of(child)) {
-      if (holds_results(place)) places.push_back(place);
+    for (const fs::path& place : has_file(child) ? std::vector{child} : subfolders_of(child)) {
+      if (has_file(place)) places.push_back(place);
     }
   }
   return places.empty() ? std::vector{path} : places;
 }
 
+bool is_device_folder(const fs::path& folder) {
+  const std::string name = folder.filename();
+  const size_t dash = name.find('-');
+  return dash != 0 && dash != std::string::npos && name.find_first_not_of("0123456789") == dash;
+}
+
 void require_no_other_devices(const fs::path& folder, const std::vector<std::string>& subfolders) {
   std::vector<fs::path> others = subfolders_of(folder);
   std::erase_if(others, [&](const fs::path& other) {
-    const std::string name = other.filename();
-    const size_t dash = name.find('-');
-    const bool is_of_a_device =
-        dash != 0 && dash != std::string::npos && name.find_first_not_of("0123456789") == dash;
-    return !is_of_a_device || std::count(subfolders.begin(), subfolders.end(), name) != 0;
+    return !is_device_folder(other) || std::count(subfolders.begin(), subfolders.end(), other.filename()) != 0;
   });
   if (!subfolders.empty()) others.push_back(folder);
   for (const fs::path& other : others) {
@@ -115,8 +123,8 @@ void require_no_other_devices(const fs::path& folder, const std::vector<std::str
   }
 }
 
-ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) {
-  const fs::path path = folder / results_file_name;
+ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) : path_(folder / results_file_name) {
+  const fs::path& path = path_;
   try {
     fs::create_directories(folder);
     file_.emplace(path);
@@ -130,14 +138,17 @@ ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) {
   if (earlier == Earlier::resume) resumed_ = parse_results(path);
 }
 
-void ResultsWriter::keep_resumed(size_t count) {
-  resumed_->results.resize(count);
-  resumed_->line_ends.resize(count + 1);
-}
-
 void ResultsWriter::begin(const RunHeader& header) {
   results_ = resumed_ ? resumed_->results.size() : 0;
-  file_->truncate(resumed_ ? resumed_->line_ends.back() : 0);
+  if (must_rewrite_) {
+    std::string text = json_line(resumed_->header) + '\n';
+    for (const Result& result : resumed_->results) text += json_line(result) + '\n';
+    write_file(path_, text);
+    file_.emplace(path_);
+    resumed_->is_complete = false;
+    return;
+  }
+  file_->truncate(resumed_ ? resumed_->whole_bytes : 0);
   file_->append((resumed_ ? "" : json_line(header)) + '\n');
 }
 

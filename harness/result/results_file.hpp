@@ -16,14 +16,19 @@ struct StoredRun {
   RunHeader header;
   std::vector<Result> results{};
   bool is_complete = false;
-  /// Where each whole line ends in the file, from the first on.
-  std::vector<size_t> line_ends{};
+  /// Where the last whole line ends in the file.
+  size_t whole_bytes = 0;
+  /// The folder that it was read from.
+  std::filesystem::path folder{};
 };
 
 /// Reads a results file, or the one in a folder. Throws UsageError, naming the file and the line.
 StoredRun read_results(const std::filesystem::path& path);
 /// `path` if it holds results, or else its subfolders that do, such as those of shards or devices, two levels deep.
 std::vector<std::filesystem::path> places_of_results(const std::filesystem::path& path);
+
+/// Whether the name is that of one device's folder among several.
+bool is_device_folder(const std::filesystem::path& folder);
 
 /// What to do about results that are already in the folder.
 enum class Earlier { refuse, overwrite, resume };
@@ -41,8 +46,8 @@ class ResultsWriter {
   /// What there is to resume, if anything.
   std::optional<StoredRun>& resumed() { return resumed_; }
 
-  /// Forgets the resumed results after the first `count`, so that those cases run again.
-  void keep_resumed(size_t count);
+  /// Has begin() write the file again from resumed(), which the caller has changed.
+  void rewrite_resumed() { must_rewrite_ = true; }
   /// Starts the file anew, unless it is resumed.
   void begin(const RunHeader& header);
   void add(const Result& result);
@@ -51,7 +56,9 @@ class ResultsWriter {
   void complete();
 
  private:
+  std::filesystem::path path_;
   std::optional<os::File> file_;
+  bool must_rewrite_ = false;
   std::optional<StoredRun> resumed_;
   size_t results_ = 0;
 };

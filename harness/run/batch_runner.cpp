@@ -46,9 +46,9 @@ void BatchRunner::run_in_parts(const Cases& cases, std::optional<Result> unexpla
       size = 1;
       continue;
     }
-    if (unexplained && next == cases.end()) {
-      // Every part builds and the whole does not. That is still a failure, and some case has to carry it.
-      unexplained->message += ", only when built with the rest of its batch";
+    if (unexplained && unexplained->status != Status::error && next == cases.end()) {
+      // Every part builds and the whole did not. That is still a failure, and some case has to carry it.
+      unexplained->message += ", for its batch as a whole";
       report_(*part.back(), worker_.blame(*part.back(), *unexplained));
       part.pop_back();
     }

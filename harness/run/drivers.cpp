@@ -46,7 +46,7 @@ std::vector<fs::path> loader_places() {
   return places;
 }
 
-std::vector<ProbedDriver> list_drivers(const std::vector<fs::path>& places) {
+std::vector<ProbedDriver> list_drivers(const std::vector<fs::path>& places, bool are_named) {
   std::vector<ProbedDriver> drivers;
   for (const fs::path& place : places) {
     std::vector<fs::path> files{place};
@@ -56,7 +56,8 @@ std::vector<ProbedDriver> list_drivers(const std::vector<fs::path>& places) {
       std::sort(files.begin(), files.end());
     }
     for (const fs::path& file : files) {
-      const ProbedDriver found = read_driver(file);
+      ProbedDriver found = read_driver(file);
+      found.driver.is_named = are_named && file == place;
       const auto same = [&](const ProbedDriver& other) { return other.driver.library == found.driver.library; };
       if (!found.problem.empty() || std::none_of(drivers.begin(), drivers.end(), same)) drivers.push_back(found);
     }
@@ -73,6 +74,8 @@ void probe(ProbedDriver& probed, os::Seconds limit) {
     return;
   }
   answer.reply.at("platforms").get_to(probed.platforms);
+  probed.driver.loaded_file = answer.reply.at("library");
+  probed.driver.hash = answer.reply.at("hash");
   for (const std::vector<DeviceIdentity>& platform : probed.platforms) {
     for (const DeviceIdentity& identity : platform)
       probed.devices.push_back({probed.driver, probed.devices.size(), identity});
@@ -94,8 +97,8 @@ std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, o
     if (!found_by_the_linker && !fs::exists(name))
       throw UsageError(formatted("--icd {}: there is no such file", name));
   }
-  std::vector<ProbedDriver> drivers =
-      list_drivers(named.empty() ? loader_places() : std::vector<fs::path>(named.begin(), named.end()));
+  std::vector<ProbedDriver> drivers = list_drivers(
+      named.empty() ? loader_places() : std::vector<fs::path>(named.begin(), named.end()), !named.empty());
   std::vector<std::future<void>> probes;
   probes.reserve(drivers.size());
   for (ProbedDriver& driver : drivers)

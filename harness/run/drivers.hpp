@@ -13,6 +13,11 @@ struct Driver {
   /// The `.icd` file, or the library where there is none.
   std::string file;
   std::string library;
+  /// Once it is probed: the file that the library is, and a hash of the driver's binaries.
+  std::string loaded_file{};
+  std::string hash{};
+  /// Whether `--icd` named this very file, and not a folder with it.
+  bool is_named = false;
 
   /// Makes either ICD loader load this driver and no other. Without a library, it loads all that it would.
   os::Environment environment() const {

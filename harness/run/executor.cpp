@@ -1,12 +1,17 @@
 #include "harness/run/executor.hpp"
 
+#include <fstream>
+
 #include "harness/cl/entry_points.hpp"
 #include "harness/cl/program.hpp"
 #include "harness/data/format.hpp"
+#include "harness/data/hash.hpp"
 #include "harness/data/text.hpp"
 #include "harness/os/child.hpp"
+#include "harness/os/host.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/outcome.hpp"
+#include "harness/run/trivial_kernel.hpp"
 #include "harness/suite/fixture.hpp"
 #include "harness/suite/kernel_source.hpp"
 
@@ -27,6 +32,22 @@ DeviceIdentity identity_of(const Device& device) {
   return identity;
 }
 
+/// Of a large library, only the size and both ends count. Its build id and its symbols are there.
+std::string hash_of_files(const std::vector<std::filesystem::path>& files) {
+  constexpr size_t end_bytes = size_t{2} << 20;
+  std::string summary;
+  for (const std::filesystem::path& file : files) {
+    const size_t size = std::filesystem::file_size(file);
+    std::ifstream in(file, std::ios::binary);
+    std::string bytes(std::min(size, end_bytes), '\0');
+    for (const size_t start : {size_t{0}, size - bytes.size()}) {
+      in.seekg(static_cast<std::streamoff>(start)).read(bytes.data(), std::ssize(bytes));
+      summary += formatted("{} {} ", size, std::hash<std::string>()(bytes));
+    }
+  }
+  return stable_hash(summary);
+}
+
 }  // namespace
 
 Json Executor::answer(const Json& request) {
@@ -35,6 +56,7 @@ Json Executor::answer(const Json& request) {
     if (verb == "probe") return probe(request);
     if (verb == "open") return open(request);
     if (verb == "write") return write(request);
+    if (verb == "release") return release(request);
     return verb == "build" ? build() : run(request);
   } catch (...) {
     const Outcome outcome = outcome_of_current_exception();
@@ -51,7 +73,10 @@ Json Executor::probe(const Json& request) {
   // A loader drops a driver without a word. One that loads and offers nothing just has no hardware here.
   if (const auto error = platforms.empty() ? os::load_error(request.at("library")) : std::nullopt)
     throw std::runtime_error(*error);
-  return {{"platforms", platforms}};
+  const std::vector<std::filesystem::path> files = os::loaded_parts_of(request.at("library"));
+  return {{"platforms", platforms},
+          {"library", files.empty() ? "" : files[0].string()},
+          {"hash", hash_of_files(files)}};
 }
 
 Json Executor::open(const Json& request) {
@@ -86,7 +111,7 @@ Json Executor::write(const Json& request) {
   const Json& names = request.at("cases");
   Json sources = Json::array();
   for (const std::string name : names) {
-    const Case* const found = find_case(name);
+    const Case* const found = name == trivial_kernel().name ? &trivial_kernel() : find_case(name);
     if (found == nullptr) throw std::logic_error("there is no case named " + name);
     Member member{.test_case = *found, .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
     member.source = source_of(member.test_case, *device_, "");
@@ -96,6 +121,12 @@ Json Executor::write(const Json& request) {
     batch_.emplace(name, std::move(member));
   }
   return {{"sources", sources}, {"options", builder().options()}};
+}
+
+Json Executor::release(const Json& request) {
+  program_ = {};
+  shared_calls_->release_since(request.at("context") ? Calls::Mark() : before_program_);
+  return Json::object();
 }
 
 Json Executor::build() {
@@ -130,7 +161,7 @@ Json Executor::run(const Json& request) {
     calls.release_since({});
     if (progress.comparisons == 0) throw std::logic_error("the case compared nothing");
     if (const auto& warning = progress.warning) {
-      outcome.result = {.status = Status::warn, .message = warning->what(), .details = warning->details};
+      outcome.result = warning_from(*warning);
     } else if (!progress.lack_of_evidence.empty()) {
       outcome.result = {
           .status = Status::skip, .message = "no evidence: " + progress.lack_of_evidence, .lacks_evidence = true};

@@ -14,8 +14,8 @@ namespace clvet::internal {
 
 /// The only part of a run that has a driver loaded. It answers the supervisor's requests one at a time:
 /// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases, "build" makes one
-/// program of them, and "run" runs one, recording its data if it is given a "subcase". A reply with "trouble" holds
-/// a result that is not a pass.
+/// program of them, "run" runs one, recording its data if it is given a "subcase", and "release" releases the
+/// program and perhaps the "context". A reply with "trouble" holds a result that is not a pass.
 class Executor {
  public:
   Executor(Journal::Sink statements, Journal::Sink data)
@@ -33,6 +33,7 @@ class Executor {
   static Json probe(const Json& request);
   Json open(const Json& request);
   Json write(const Json& request);
+  Json release(const Json& request);
   Json build();
   Json run(const Json& request);
   ProgramBuilder builder() const;

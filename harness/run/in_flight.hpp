@@ -14,7 +14,7 @@ namespace clvet::internal {
 /// its device.
 ///
 /// Any case that was in flight then may have taken the machine down, or none did. So a resumed run tries each
-/// alone, and blames only one that it then dies in again.
+/// alone, and blames only one in which the machine then goes down again. A run that was only killed blames nobody.
 class InFlightCases {
  public:
   /// Reads what an earlier run left, if `resumes`. Throws std::system_error.
@@ -22,6 +22,9 @@ class InFlightCases {
 
   bool was_started(const Case& test_case) const { return started_.contains(test_case.name); }
   bool was_started_alone(const Case& test_case) const { return started_.contains(alone_mark + test_case.name); }
+
+  /// Whether the machine has started again since it last began a case alone.
+  bool machine_went_down() const { return machine_went_down_; }
 
   /// Their names, generated cases that no list holds among them.
   const std::set<std::string>& started() const { return started_; }
@@ -39,6 +42,7 @@ class InFlightCases {
   std::filesystem::path path_;
   os::File file_;
   std::set<std::string> started_;
+  bool machine_went_down_ = false;
 };
 
 }  // namespace clvet::internal

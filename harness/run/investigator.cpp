@@ -9,8 +9,27 @@
 namespace clvet::internal {
 namespace {
 
-constexpr size_t turns_per_kind = 3;
-constexpr size_t most_reproducers = 20;
+constexpr size_t shrinks_per_symptom = 3;
+/// Results come in no useful order, so each severity has a share of its own and mild causes never crowd out the
+/// worst.
+constexpr size_t reproducers_per_severity = 20;
+/// A failure that strikes every other time passes for one of its batch once in 64 times.
+constexpr int rounds_alone_and_in_batch = 3;
+
+std::string severity_key(const Cause& cause) {
+  return std::string(name_of(cause.severity.value_or(Severity::advisory)));
+}
+
+Result run_in_batch(Worker& worker, const Case& test_case, const std::vector<std::string>& names) {
+  Cases batch;
+  for (const std::string& name : names) batch.push_back(find_case(name));
+  if (const std::optional<Result> failure = worker.build(batch)) return *failure;
+  for (const Case* each : batch) {
+    if (each->name == test_case.name || !worker.has_program()) break;
+    worker.run(*each);
+  }
+  return worker.has_program() ? worker.run(test_case) : worker.run_alone(test_case);
+}
 
 /// The result at hand is kept even if the run ends while it is looked into.
 template <class Work>
@@ -27,56 +46,61 @@ std::optional<std::invoke_result_t<Work>> unless_stopped(const Work& work) {
 }  // namespace
 
 Investigator::Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled,
-                           Recorded recorded)
+                           Recorded recorded, const std::vector<Cause>& earlier)
     : device_(device), settings_(settings), cancelled_(std::move(cancelled)), recorded_(std::move(recorded)) {
-  // A resumed run has some already.
-  std::error_code none_yet;
-  reproducers_ =
-      static_cast<size_t>(std::distance(std::filesystem::directory_iterator(settings.reproducers, none_yet), {}));
-}
-
-size_t Investigator::take_turn(const Result& result) {
-  const std::scoped_lock lock(mutex_);
-  return turns_[result.test + kind_of_trouble(result)]++;
-}
-
-void Investigator::investigate(const Case& test_case, Result& result, bool is_unknown) {
-  result.replay = replay_command({result.name});
-  if (!is_unknown || settings_.in_process || result.status == Status::error) return;
-  const size_t turn = take_turn(result);
-  if (turn >= turns_per_kind) return;
-
-  const bool needs_batch = !fails_alone(test_case, result);
-  if (needs_batch) result.replay = replay_command(result.batch);
-  const bool shrinks = !needs_batch && test_case.candidate && !is_shrunk(test_case);
-  const Case& smallest = shrinks ? add_shrunk(test_case, result) : test_case;
-  // Generated cases that fail alike may well have different causes.
-  const bool is_distinct = turn == 0 || test_case.candidate;
-  if (is_distinct && is_failure(result.status) && !settings_.reproducers.empty() &&
-      reproducers_++ < most_reproducers) {
-    add_reproducer(smallest, result, needs_batch);
+  for (const Cause& cause : earlier) {
+    ++turns_[cause.id];
+    ++turns_[severity_key(cause)];
   }
 }
 
-bool Investigator::fails_alone(const Case& test_case, Result& result) const {
-  // A hang is not waited for twice just to shorten a command.
-  if (result.batch.empty() || result.status == Status::timeout) return true;
-  Worker worker(device_, settings_, cancelled_);
-  const std::optional<Result> alone = unless_stopped([&] { return worker.run_alone(test_case); });
-  if (!alone || alone->status != result.status) return false;
-  result.batch.clear();
-  return true;
+bool Investigator::take_turn(const std::string& key, size_t limit) {
+  const std::scoped_lock lock(mutex_);
+  return turns_[key]++ < limit;
 }
 
-void Investigator::add_reproducer(const Case& smallest, Result& result, bool needs_batch) const {
+void Investigator::investigate(const Case& test_case, Result& result, Interest interest) {
+  result.replay = replay_command({result.name});
+  result.is_intermittent = result.bad_runs != 0 && result.bad_runs < result.runs;
+  if (interest == Interest::none || settings_.in_process || result.status == Status::error) return;
+  if (!take_turn(result.cause.id, 1) || !take_turn(severity_key(result.cause), reproducers_per_severity)) return;
+
+  const bool is_new = interest == Interest::full;
+  const bool is_of_batch = is_new && unless_stopped([&] { return needs_batch(test_case, result); }).value_or(false);
+  if (is_of_batch) result.replay = replay_command(result.batch);
+  const bool shrinks = is_new && !is_of_batch && test_case.candidate && !is_shrunk(test_case) &&
+                       take_turn(concat(result.test, name_of(result.cause.symptom)), shrinks_per_symptom);
+  const Case& smallest = shrinks ? add_shrunk(test_case, result) : test_case;
+  if (is_failure(result.status) && !settings_.reproducers.empty()) add_reproducer(smallest, result, is_of_batch);
+}
+
+bool Investigator::needs_batch(const Case& test_case, Result& result) const {
+  // A hang is not waited for again just to shorten a command.
+  if (result.batch.empty() || result.status == Status::timeout) return false;
+  const auto fails = [](const Result& again) { return again.status > Status::skip; };
+  for (int round = 0; round < rounds_alone_and_in_batch && !result.is_intermittent; ++round) {
+    if (fails(Worker(device_, settings_, cancelled_).run_alone(test_case))) {
+      result.is_intermittent = round > 0;
+      result.batch.clear();
+      return false;
+    }
+    Worker worker(device_, settings_, cancelled_);
+    result.is_intermittent = !fails(run_in_batch(worker, test_case, result.batch));
+  }
+  if (result.is_intermittent) result.batch.clear();
+  return !result.is_intermittent;
+}
+
+void Investigator::add_reproducer(const Case& smallest, Result& result, bool is_of_batch) const {
   Worker worker(device_, settings_, cancelled_);
   const std::optional<Recording> recording = unless_stopped([&] {
-    if (needs_batch)
+    if (is_of_batch)
       return Recording{.result = result, .obstacle = "the case fails only among the rest of its batch."};
     const Recording part = worker.record(smallest, result.subcase);
     return part.result.status == result.status || result.subcase.empty() ? part : worker.record(smallest, "");
   });
   if (!recording) return;
+  result.is_intermittent |= recording->result.status == Status::pass;
   result.reproducer = settings_.reproducers / result.name;
   recorded_(result, *recording);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -9,27 +8,38 @@
 
 namespace clvet::internal {
 
+/// How much further work a failure is worth.
+enum class Interest {
+  /// It is known.
+  none,
+  /// It is known and has a public report, for which a reproducer is of use.
+  reproducer,
+  /// It is new.
+  full,
+};
+
 /// Finds the smallest way to show a failure again. Its further runs never change a status.
 class Investigator {
  public:
   using Recorded = std::function<void(const Result&, const Recording&)>;
 
+  /// `earlier` are the failures of a resumed run that have reproducers.
   Investigator(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled,
-               Recorded recorded);
+               Recorded recorded, const std::vector<Cause>& earlier);
 
-  /// Adds the replay command, shrinks, and writes a reproducer. Only the first few of each unknown kind are worth
-  /// further runs. Any thread may call this.
-  void investigate(const Case& test_case, Result& result, bool is_unknown);
+  /// Adds the replay command. The first failure of a cause is also tried alone, shrunk, and given a reproducer. Any
+  /// thread may call this.
+  void investigate(const Case& test_case, Result& result, Interest interest);
+  std::string replay_command(const std::vector<std::string>& names) const;
 
  private:
-  /// How many failures of this kind the test has had before.
-  size_t take_turn(const Result& result);
-  /// Whether the case fails without its batch, as far as that is worth finding out.
-  bool fails_alone(const Case& test_case, Result& result) const;
+  /// Whether fewer than `limit` have asked with this key before.
+  bool take_turn(const std::string& key, size_t limit);
+  /// Runs it again, alone and in its batch, and marks it if it is intermittent.
+  bool needs_batch(const Case& test_case, Result& result) const;
   /// Gives the smallest case, which may be the one given.
   const Case& add_shrunk(const Case& test_case, Result& result) const;
-  void add_reproducer(const Case& smallest, Result& result, bool needs_batch) const;
-  std::string replay_command(const std::vector<std::string>& names) const;
+  void add_reproducer(const Case& smallest, Result& result, bool is_of_batch) const;
 
   const FoundDevice& device_;
   const RunSettings& settings_;
@@ -37,7 +47,6 @@ class Investigator {
   Recorded recorded_;
   std::mutex mutex_;
   std::map<std::string, size_t> turns_;
-  std::atomic<size_t> reproducers_ = 0;
 };
 
 }  // namespace clvet::internal

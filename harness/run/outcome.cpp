@@ -1,31 +1,73 @@
 #include "harness/run/outcome.hpp"
 
 #include "harness/cl/program.hpp"
+#include "harness/data/regex.hpp"
 #include "harness/data/text.hpp"
+#include "harness/result/describe.hpp"
+#include "harness/run/signature.hpp"
 #include "harness/suite/fixture.hpp"
 
 namespace clvet::internal {
+namespace {
+
+Result trouble_from(const Mismatch& mismatch) {
+  Result trouble{.status = Status::fail, .message = mismatch.what(), .details = mismatch.details};
+  if (mismatch.kind == Mismatch::Kind::code) {
+    trouble.cause = {mismatch.had_to_succeed ? Symptom::refused_call : Symptom::wrong_code, Phase::call,
+                     mismatch.call, error_name(mismatch.code)};
+    if (mismatch.code == CL_OUT_OF_HOST_MEMORY && mismatch.had_to_succeed) trouble.status = Status::error;
+    return trouble;
+  }
+  trouble.cause.symptom = mismatch.wrote_out_of_bounds            ? Symptom::out_of_bounds
+                          : mismatch.kind == Mismatch::Kind::data ? Symptom::wrong_data
+                                                                  : Symptom::wrong_answer;
+  static const Regex numbers(R"(\b(0x[0-9a-f]+|\d+)\b)");
+  trouble.cause.subject = numbers.with_matches_as(mismatch.subject, "N");
+  return trouble;
+}
+
+Result trouble_from(const CallError& error) {
+  Result trouble{.status = error.code() == CL_OUT_OF_HOST_MEMORY ? Status::error : Status::fail,
+                 .message = error.what(),
+                 .cause = {Symptom::refused_call, Phase::call, error.call(), error_name(error.code())}};
+  if (const auto* const build = dynamic_cast<const BuildError*>(&error)) {
+    trouble.details = abridged(trimmed(without_remarks(build->log())), 4000);
+    trouble.cause.symptom = Symptom::refused_build;
+    trouble.cause.signature = signature_of_build_log(build->log());
+  }
+  return trouble;
+}
+
+Outcome own_error(const std::string& message) {
+  return {{.status = Status::error, .message = message, .cause = {Symptom::host}}, true};
+}
+
+}  // namespace
+
+Result warning_from(const Mismatch& mismatch) {
+  Result warning = trouble_from(mismatch);
+  warning.status = Status::warn;
+  return warning;
+}
 
 Outcome outcome_of_current_exception() {
   try {
     throw;
   } catch (const Mismatch& mismatch) {
-    return {{.status = Status::fail, .message = mismatch.what(), .details = mismatch.details},
-            mismatch.wrote_out_of_bounds};
+    return {trouble_from(mismatch), mismatch.wrote_out_of_bounds};
   } catch (const Unsupported& unsupported) {
     return {{.status = Status::skip, .message = unsupported.what()}};
   } catch (const CallError& error) {
-    const auto* const build = dynamic_cast<const BuildError*>(&error);
-    return {{.status = error.code() == CL_OUT_OF_HOST_MEMORY ? Status::error : Status::fail,
-             .message = error.what(),
-             .details = build == nullptr ? "" : abridged(trimmed(build->log()), 4000)},
-            error.code() != CL_BUILD_PROGRAM_FAILURE};
+    return {trouble_from(error), error.code() != CL_BUILD_PROGRAM_FAILURE};
   } catch (const std::bad_alloc&) {
-    return {{.status = Status::error, .message = "the host is out of memory"}, true};
+    return own_error("the host is out of memory");
   } catch (const std::exception& error) {
-    return {{.status = Status::error, .message = error.what()}, true};
+    return own_error(error.what());
   } catch (...) {
-    return {{.status = Status::crash, .message = "the driver threw an exception"}, true};
+    return {{.status = Status::crash,
+             .message = "the driver threw an exception",
+             .cause = {Symptom::crash, Phase::call}},
+            true};
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/result/result.hpp"
+#include "harness/suite/fixture.hpp"
 
 namespace clvet::internal {
 
@@ -12,5 +13,7 @@ struct Outcome {
 
 /// The one place where an exception becomes a status. Call it from a catch block.
 Outcome outcome_of_current_exception();
+
+Result warning_from(const Mismatch& mismatch);
 
 }  // namespace clvet::internal

@@ -22,7 +22,7 @@ std::optional<Result> shrink(const Case& failing, const Result& failure, os::Sec
     const std::optional<Result> result =
         candidate->is_valid() ? attempt(*candidate) : Result{.status = Status::skip};
     if (!result) break;
-    if (kind_of_trouble(*result) == kind_of_trouble(failure)) {
+    if (result->status == failure.status && result->cause.is_like(failure.cause)) {
       smallest = *candidate;
       best = result;
       has_progressed = true;

@@ -7,13 +7,16 @@
 #include <set>
 #include <thread>
 
+#include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/batch_runner.hpp"
 #include "harness/run/batches.hpp"
+#include "harness/run/blame.hpp"
 #include "harness/run/device_health.hpp"
 #include "harness/run/investigator.hpp"
 #include "harness/run/worker_process.hpp"
+#include "harness/suite/program_builder.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -22,11 +25,15 @@ constexpr size_t fresh_cases_per_test = 16;
 
 class Supervisor {
  public:
-  Supervisor(const FoundDevice& device, const RunSettings& settings, const RunObserver& observer)
-      : device_(device), settings_(settings), observer_(observer) {}
+  Supervisor(const FoundDevice& device, const RunSettings& settings, const RunObserver& observer,
+             const Workload& workload)
+      : device_(device),
+        settings_(settings),
+        observer_(observer),
+        investigator_(
+            device, settings, [this] { return cancelled(); }, observer.recorded, workload.reproduced) {}
 
   std::optional<Stop> run(const Workload& workload) {
-    for (const Case* each : workload.witnesses) health_.observe(*each, Status::pass);
     plan(workload.cases);
     endless_tests_ = workload.endless_tests;
     next_number_ = workload.first_number;
@@ -37,7 +44,7 @@ class Supervisor {
       while (helpers.size() + 1 < jobs) helpers.emplace_back([this] { work(); });
       work();
     }
-    if (unfinished_ == 0 && !(cancelled() && has_time_for_more())) return {};
+    if (unfinished_ == 0 && !stop_.is_device_lost && !(cancelled() && has_time_for_more())) return {};
     return stop_;
   }
 
@@ -46,8 +53,7 @@ class Supervisor {
     unfinished_ += cases.size();
     Cases runnable;
     for (const Case* each : cases) {
-      if (const std::optional<Feature> missing = missing_feature(*each, device_.identity)) {
-        const std::string reason = "needs " + std::string(feature_info(*missing).description);
+      if (const std::string reason = reason_to_skip(*each, device_.identity, settings_); !reason.empty()) {
         finish(result_for(*each, {.status = Status::skip, .message = reason}));
       } else {
         runnable.push_back(each);
@@ -94,21 +100,35 @@ class Supervisor {
     }
   }
 
-  bool is_unknown(const Result& result) {
+  Interest interest_in(const Result& result) {
     const std::scoped_lock lock(mutex_);
-    return observer_.is_unknown(result);
+    return result.status > Status::skip ? observer_.interest_in(result) : Interest::none;
+  }
+
+  void take(const Case& test_case, Result result) {
+    const Interest interest = interest_in(result);
+    const auto loss = health_.observe(test_case, result, interest == Interest::full);
+    if (result.status > Status::skip)
+      investigator_.investigate(test_case, result, loss ? Interest::none : interest);
+    if (!loss || loss->case_is_suspect) finish(std::move(result));
+    if (loss) throw DeviceLost(loss->reason);
+  }
+
+  void take_exit_trouble(Result trouble) {
+    trouble.replay = investigator_.replay_command(std::exchange(trouble.batch, {}));
+    const std::scoped_lock lock(mutex_);
+    ++unfinished_;
+    finish(std::move(trouble));
   }
 
   void work() {
     try {
       Worker worker(device_, settings_, [this] { return cancelled(); });
-      BatchRunner runner(worker, settings_.repeat, [&](const Case& test_case, Result result) {
-        if (result.status > Status::skip) investigator_.investigate(test_case, result, is_unknown(result));
-        const Status status = result.status;
-        finish(std::move(result));
-        health_.observe(test_case, status);
-      });
+      BatchRunner runner(worker, settings_.repeat,
+                         [this](const Case& test_case, Result result) { take(test_case, std::move(result)); });
       while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
+      worker.finish();
+      if (worker.exit_trouble()) take_exit_trouble(*worker.exit_trouble());
     } catch (const Cancelled&) {
       return;
     } catch (const DeviceLost& loss) {
@@ -121,7 +141,7 @@ class Supervisor {
   const FoundDevice& device_;
   const RunSettings& settings_;
   const RunObserver& observer_;
-  Investigator investigator_{device_, settings_, [this] { return cancelled(); }, observer_.recorded};
+  Investigator investigator_;
   DeviceHealthCheck health_{device_, settings_, [this] { return cancelled(); }};
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::set<std::string> endless_tests_;
@@ -136,18 +156,19 @@ class Supervisor {
 
 }  // namespace
 
-std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device) {
+std::string reason_to_skip(const Case& test_case, const DeviceIdentity& device, const RunSettings& settings) {
   Features needs = test_case.traits.needs;
   if (test_case.write) needs.insert(Feature::compiler);
   // The last is the most particular: a test of half pipes is skipped for want of pipes.
   const auto missing = std::find_if(needs.rbegin(), needs.rend(),
                                     [&](Feature feature) { return !device.offers(feature_info(feature).name); });
-  return missing == needs.rend() ? std::nullopt : std::optional(*missing);
+  if (missing != needs.rend()) return formatted("needs {}", feature_info(*missing).description);
+  return test_case.write ? conflict_with_options(test_case.traits, settings.build_options) : "";
 }
 
 std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,
                               const RunObserver& observer) {
-  return Supervisor(device, settings, observer).run(workload);
+  return Supervisor(device, settings, observer, workload).run(workload);
 }
 
 }  // namespace clvet::internal

@@ -7,6 +7,7 @@
 
 #include "harness/result/recording.hpp"
 #include "harness/run/drivers.hpp"
+#include "harness/run/investigator.hpp"
 #include "harness/run/settings.hpp"
 #include "harness/suite/selection.hpp"
 
@@ -14,8 +15,8 @@ namespace clvet::internal {
 
 /// What the supervisor asks and tells. It makes one call at a time.
 struct RunObserver {
-  /// Whether a failure is one that no baseline or list of flakes knows, and so worth the time of further runs.
-  std::function<bool(const Result&)> is_unknown;
+  /// How much further work a failure is worth.
+  std::function<Interest(const Result&)> interest_in;
   /// Writes a reproducer into the folder that the result names. Unlike the others, any thread may call it at any
   /// time.
   std::function<void(const Result&, const Recording&)> recorded;
@@ -30,8 +31,8 @@ struct Workload {
   /// Generated tests that get further cases, numbered from `first_number`, until the run's duration is over.
   std::set<std::string> endless_tests{};
   size_t first_number = 0;
-  /// Cases with kernels that have passed on the device before.
-  Cases witnesses{};
+  /// The causes that have reproducers already.
+  std::vector<Cause> reproduced{};
 };
 
 /// Why a run ended early.
@@ -40,8 +41,8 @@ struct Stop {
   bool is_device_lost = false;
 };
 
-/// What a case needs and the device lacks, if anything.
-std::optional<Feature> missing_feature(const Case& test_case, const DeviceIdentity& device);
+/// Why a case cannot run on the device or with the build options, or nothing if it can.
+std::string reason_to_skip(const Case& test_case, const DeviceIdentity& device, const RunSettings& settings);
 
 /// Runs the cases in parallel workers, without loading the driver itself.
 std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,

@@ -8,6 +8,8 @@
 #include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
+#include "harness/run/blame.hpp"
+#include "harness/run/evidence.hpp"
 #include "harness/run/worker_process.hpp"
 
 namespace clvet::internal {
@@ -17,59 +19,21 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) { return os::Seconds(Clock::now() - start).count(); }
 
-std::string last_calls(const std::string& journal) {
-  constexpr std::ptrdiff_t calls_shown = 8;
-  std::vector<std::string> lines = split(journal.substr(0, journal.find("// The case ends here.")), '\n');
-  std::erase_if(lines, [](const std::string& line) {
-    return line.find("(cl") == std::string::npos && line.find("= cl") == std::string::npos &&
-           line.find("flush_behind") == std::string::npos;
-  });
-  lines.erase(lines.begin(), lines.end() - std::min(calls_shown, std::ssize(lines)));
-  return join(lines, "\n");
-}
-
-/// A process that died could not say which subcase it was in.
-std::string open_subcase(const std::string& journal) {
-  constexpr std::string_view marker = "// Subcase: ";
-  const size_t start = journal.rfind(marker);
-  if (start == std::string::npos || journal.find("// End of subcase.", start) != std::string::npos) return {};
-  return journal.substr(start + marker.size(), journal.find('\n', start) - start - marker.size());
-}
-
 }  // namespace
-
-Result result_for(const Case& test_case, Result result) {
-  result.suite = test_case.suite;
-  result.test = test_case.test;
-  result.name = test_case.name;
-  return result;
-}
-
-CitedRule citation_of(const Rule& rule) {
-  return {std::string(rule.id), std::string(strength_name(rule.strength)), std::string(rule.section),
-          std::string(rule.statement)};
-}
-
-Result blamed(const Case& test_case, Result trouble) {
-  const Rule& rule = rule_named(trouble.rule.id.empty() ? test_case.info->rules.at(0) : trouble.rule.id);
-  trouble.rule = citation_of(rule);
-  if (is_failure(trouble.status) && (test_case.is_advisory() || rule.strength == Strength::advisory))
-    trouble.status = Status::warn;
-  return result_for(test_case, std::move(trouble));
-}
 
 Worker::Worker(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
     : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {}
 
 Worker::~Worker() = default;
 
-bool Worker::has_program() const { return built_ && process_->usable(); }
+bool Worker::has_program() const { return built_ && process_ && process_->usable(); }
 
 void Worker::ensure_process() {
   if (process_ && process_->usable()) return;
   // A GPU that is being reset after a hang is back within moments.
   for (int attempts_left = 3;; std::this_thread::sleep_for(std::chrono::seconds(1))) {
     process_.reset();
+    may_be_damaged_ = false;
     process_ = std::make_unique<WorkerProcess>(device_.driver, settings_.in_process, cancelled_);
     const Answer answer = process_->ask({{"do", "open"},
                                          {"device", device_.index},
@@ -85,12 +49,32 @@ void Worker::ensure_process() {
   process_->take_output();
 }
 
+void Worker::release(bool with_context) {
+  if (!process_ || !process_->usable()) return;
+  const os::Seconds limit = std::max(settings_.timeout, os::Seconds(10));
+  std::optional<Result> trouble = process_->ask({{"do", "release"}, {"context", with_context}}, limit).trouble;
+  // A driver that hangs at every exit is waited for only once.
+  if (!trouble && with_context && !exit_trouble_) trouble = process_->finish(limit);
+  if (!trouble || exit_trouble_ || may_be_damaged_) return;
+  add_evidence(*trouble, *process_);
+  trouble->batch = batch_;
+  exit_trouble_ = blamed_on_exit(*trouble);
+}
+
+void Worker::finish() {
+  release(true);
+  process_.reset();
+}
+
 std::optional<Result> Worker::build(const Cases& cases) {
   built_ = false;
   const TestInfo* const isolated_test = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
   const TestInfo* const last_isolated_test = std::exchange(isolated_test_, isolated_test);
-  if (last_isolated_test != nullptr && (last_isolated_test != isolated_test || cases[0]->traits.build.alone))
-    process_.reset();
+  if (last_isolated_test != nullptr && (last_isolated_test != isolated_test || cases[0]->traits.build.alone)) {
+    finish();
+  } else {
+    release(false);
+  }
   ensure_process();
   const Clock::time_point start = Clock::now();
   batch_.clear();
@@ -116,7 +100,8 @@ std::optional<Result> Worker::build(const Cases& cases) {
     process_->take_output();
     return {};
   }
-  add_evidence(*answer.trouble);
+  add_batch_evidence(*answer.trouble);
+  answer.trouble->cause.phase = Phase::build;
   answer.trouble->seconds = build_seconds_;
   if (answer.trouble->status > Status::fail) answer.trouble->message += ", while building";
   return answer.trouble;
@@ -130,7 +115,8 @@ Result Worker::run(const Case& test_case, const std::optional<std::string>& reco
   Result result = answer.trouble.value_or(Result{.status = Status::pass});
   result.seconds = seconds_since(start) + build_seconds_ / static_cast<double>(batch_.size());
   if (answer.trouble) {
-    add_evidence(result);
+    add_batch_evidence(result);
+    may_be_damaged_ |= isolated_test_ != nullptr && result.status > Status::skip;
     return blame(test_case, result);
   }
   result.output = process_->take_output();
@@ -159,11 +145,8 @@ Recording Worker::record(const Case& test_case, const std::string& subcase) {
   return recording;
 }
 
-void Worker::add_evidence(Result& trouble) {
-  const std::string journal = process_->journal(size_t{4} << 20);
-  trouble.output = process_->take_output();
-  trouble.trace = last_calls(journal);
-  if (trouble.subcase.empty()) trouble.subcase = open_subcase(journal);
+void Worker::add_batch_evidence(Result& trouble) {
+  add_evidence(trouble, *process_);
   if (batch_.size() > 1) trouble.batch = batch_;
 }
 

@@ -9,7 +9,6 @@
 #include "harness/result/recording.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
-#include "harness/suite/rules.hpp"
 #include "harness/suite/selection.hpp"
 
 namespace clvet::internal {
@@ -20,13 +19,6 @@ class WorkerProcess;
 struct DeviceLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-/// A result that names its case and says nothing else yet.
-Result result_for(const Case& test_case, Result result);
-
-/// The same for trouble, which also cites its rule, and is only a warning if that is advisory.
-Result blamed(const Case& test_case, Result trouble);
-CitedRule citation_of(const Rule& rule);
 
 /// Builds and runs cases on one device, in a process that it replaces whenever the driver ruins it.
 class Worker {
@@ -46,10 +38,16 @@ class Worker {
   /// Makes `trouble` the result of a case that has been passed to build().
   Result blame(const Case& test_case, Result trouble) const;
 
+  /// Has the process release its context and exit.
+  void finish();
+  /// The first crash or hang that came while a process released its objects or exited, with no case running.
+  const std::optional<Result>& exit_trouble() const { return exit_trouble_; }
+
  private:
   void ensure_process();
   Result run(const Case& test_case, const std::optional<std::string>& recorded_subcase);
-  void add_evidence(Result& trouble);
+  void add_batch_evidence(Result& trouble);
+  void release(bool with_context);
 
   const FoundDevice& device_;
   const RunSettings& settings_;
@@ -57,6 +55,10 @@ class Worker {
   std::unique_ptr<WorkerProcess> process_;
   /// The isolated test that last used the process, if any.
   const TestInfo* isolated_test_ = nullptr;
+
+  std::optional<Result> exit_trouble_;
+  /// Whether an isolated test has failed in the process, which explains whatever goes wrong there later.
+  bool may_be_damaged_ = false;
 
   bool built_ = false;
   std::map<std::string, std::string> sources_;

@@ -1,5 +1,8 @@
 #include "harness/run/worker_process.hpp"
 
+#include <csignal>
+#include <set>
+
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/os/system.hpp"
@@ -19,7 +22,7 @@ WorkerProcess::WorkerProcess(const Driver& driver, bool in_process, std::functio
 }
 
 WorkerProcess::~WorkerProcess() {
-  if (child_) child_->finish();
+  if (child_) child_->finish(os::Seconds(2), [] { return false; });
 }
 
 Answer WorkerProcess::ask(const Json& request, os::Seconds limit) {
@@ -40,15 +43,38 @@ Answer WorkerProcess::ask_child(const Json& request, os::Seconds limit) {
   if (reply.kind == Kind::line) {
     if (Json parsed = Json::parse(reply.text, nullptr, false); parsed.is_object()) return {std::move(parsed)};
   }
+  return {.trouble = trouble_from(reply, limit)};
+}
+
+std::optional<Result> WorkerProcess::finish(os::Seconds limit) {
+  if (!child_) return {};
+  child_->clear_records();
+  const os::Child::Reply reply = child_->finish(limit, cancelled_);
+  if (reply.kind == os::Child::Reply::Kind::died && reply.signal == 0 && reply.exit_status == 0) return {};
+  return trouble_from(reply, limit);
+}
+
+Result WorkerProcess::trouble_from(const os::Child::Reply& reply, os::Seconds limit) {
+  using Kind = os::Child::Reply::Kind;
   usable_ = false;
   // A signal to the whole session reaches the worker too, and that is not the driver's doing.
   if (reply.kind == Kind::cancelled || cancelled_()) throw Cancelled();
-  if (reply.kind == Kind::timed_out) {
-    return {.trouble =
-                Result{.status = Status::timeout, .message = formatted("no answer within {} s", limit.count())}};
+  if (reply.kind == Kind::timed_out)
+    return {.status = Status::timeout,
+            .message = formatted("no answer within {} s", limit.count()),
+            .cause = {Symptom::hang, Phase::call}};
+  // No fault in a process raises these: they come from a person, a scheduler or the out-of-memory killer.
+  const std::set<int> sent_by_others{SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGKILL, SIGXCPU, SIGXFSZ};
+  if (reply.kind == Kind::stopped || sent_by_others.contains(reply.signal)) {
+    return {.status = Status::error,
+            .message = formatted("the worker {}, which is the host's doing and not the driver's",
+                                 reply.kind == Kind::stopped ? "was suspended" : reply.text),
+            .cause = {Symptom::host, Phase::call}};
   }
-  const std::string fate = reply.kind == Kind::died ? reply.text : "sent garbage";
-  return {.trouble = Result{.status = Status::crash, .message = "the driver's process " + fate}};
+  gave_up_ = reply.signal == 0 || reply.signal == SIGABRT;
+  return {.status = Status::crash,
+          .message = "the driver's process " + (reply.kind == Kind::died ? reply.text : "sent garbage"),
+          .cause = {Symptom::crash, Phase::call}};
 }
 
 std::string WorkerProcess::take_output() { return child_ ? child_->take_output() : ""; }

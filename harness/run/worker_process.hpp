@@ -29,8 +29,12 @@ class WorkerProcess {
 
   /// Throws Cancelled.
   Answer ask(const Json& request, os::Seconds limit);
+  /// Lets it exit, and gives the trouble if it did not do so in good order.
+  std::optional<Result> finish(os::Seconds limit);
   /// False once it has died or reported damage.
   bool usable() const { return usable_; }
+  /// Whether it died by aborting or exiting, which a driver does on purpose and mostly with a message.
+  bool gave_up() const { return gave_up_; }
   std::string take_output();
   /// The end of the last request's journal.
   std::string journal(size_t limit) const;
@@ -38,12 +42,14 @@ class WorkerProcess {
 
  private:
   Answer ask_child(const Json& request, os::Seconds limit);
+  Result trouble_from(const os::Child::Reply& reply, os::Seconds limit);
 
   std::function<bool()> cancelled_;
   std::optional<os::Child> child_;
   std::string local_journal_;
   std::unique_ptr<Executor> local_executor_;
   bool usable_ = true;
+  bool gave_up_ = false;
 };
 
 }  // namespace clvet::internal

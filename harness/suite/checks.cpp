@@ -156,7 +156,10 @@ void expect_no_difference(Fixture& fx, const std::string& what, const std::optio
   for (const HostView& output : outputs) {
     if (!overrun) overrun = internal::damage_to_guard(journal, what, output);
   }
-  if (difference) throw Mismatch(what + ": " + difference->summary, difference->table, overrun.has_value());
+  if (difference)
+    throw internal::mismatch_in(
+        what, Mismatch::Kind::data,
+        Mismatch(what + ": " + difference->summary, difference->table, overrun.has_value()));
   if (overrun) throw Mismatch(what + ": bytes past the end were written", overrun->table, true);
 }
 

@@ -8,15 +8,14 @@
 #include "harness/suite/rules.hpp"
 
 namespace clvet {
-namespace {
 
-Mismatch mismatch_of(Mismatch::Kind kind, const std::string& message) {
-  Mismatch mismatch(message);
+using internal::mismatch_in;
+
+Mismatch internal::mismatch_in(const std::string& subject, Mismatch::Kind kind, Mismatch mismatch) {
+  mismatch.subject = subject;
   mismatch.kind = kind;
   return mismatch;
 }
-
-}  // namespace
 
 std::optional<Difference> internal::damage_to_guard(Journal& journal, const std::string& what,
                                                     const HostView& view) {
@@ -37,7 +36,7 @@ void Fixture::scope(const std::function<void()>& body) {
       compare("an input changed", download(input.buffer), input.contents, 0);
     }
   } catch (...) {
-    calls().journal().write("// The case ends here.");
+    calls().journal().write(std::string(internal::case_end_marker));
     calls().abandon_since(mark);
     throw;
   }
@@ -47,18 +46,19 @@ void Fixture::scope(const std::function<void()>& body) {
 
 void Fixture::subcase(const std::string& label, const std::function<void()>& body) {
   if (!settings_.only_subcase.empty() && settings_.only_subcase != label) return;
-  calls().journal().write("// Subcase: " + label);
+  calls().journal().write(concat(internal::subcase_marker, label));
   const Random outer_random = std::exchange(random_, Random(settings_.seed, label));
   const std::string_view outer_rule = progress_.rule;
   progress_.subcase = label;
   scope(body);
-  calls().journal().write("// End of subcase.");
+  calls().journal().write(std::string(internal::subcase_end_marker));
   progress_.subcase.clear();
-  progress_.rule = outer_rule;
+  checking(outer_rule);
   random_ = outer_random;
 }
 
 std::string_view Fixture::checking(std::string_view rule) {
+  if (rule != progress_.rule) calls().journal().write(concat(internal::rule_marker, rule));
   return std::exchange(progress_.rule, rule_named(rule).id);
 }
 
@@ -77,7 +77,9 @@ void Fixture::compare(const std::string& what, const HostView& actual, const Hos
   const std::optional<Difference> difference =
       run == 0 ? compare_in_order(expected, bytes) : compare_as_multiset(expected, bytes, run);
   if (difference && !difference->only_quieted_nans) {
-    throw Mismatch(formatted("{}: {}", what, difference->summary), difference->table, overrun.has_value());
+    throw mismatch_in(
+        what, Mismatch::Kind::data,
+        Mismatch(formatted("{}: {}", what, difference->summary), difference->table, overrun.has_value()));
   }
   if (overrun) throw Mismatch(formatted("{}: bytes past the end were written", what), overrun->table, true);
   if (difference && !progress_.warning) {
@@ -128,16 +130,17 @@ void Fixture::expect_relation(const std::string& what, bool holds, const Shown& 
                                     actual.expression, relation, expected.expression));
   if (holds) return;
   const bool is_named = expected.expression != expected.value;
-  throw mismatch_of(Mismatch::Kind::value, formatted("{} is {}, expected {}{}{}", what, actual.value,
-                                                     relation == "==" ? "" : concat(relation, ' '), expected.value,
-                                                     is_named ? formatted(" ({})", expected.expression) : ""));
+  throw mismatch_in(what, Mismatch::Kind::value,
+                    Mismatch(formatted("{} is {}, expected {}{}{}", what, actual.value,
+                                       relation == "==" ? "" : concat(relation, ' '), expected.value,
+                                       is_named ? formatted(" ({})", expected.expression) : "")));
 }
 
 void Fixture::expect(bool holds, const std::string& complaint) {
   ++progress_.comparisons;
   if (holds) return;
   cannot_be_replayed("the host's own logic decides the check that failed");
-  throw mismatch_of(Mismatch::Kind::condition, complaint);
+  throw mismatch_in(complaint, Mismatch::Kind::condition, Mismatch(complaint));
 }
 
 }  // namespace clvet

@@ -26,6 +26,8 @@ struct Mismatch : std::runtime_error {
   /// query, or a condition that only the host's own logic knows.
   enum class Kind { data, code, value, condition };
   Kind kind = Kind::data;
+  /// What the check calls the thing that it looked at.
+  std::string subject{};
   /// For a wrong code: the call, what it returned, and whether it had to succeed.
   std::string call{};
   cl_int code = CL_SUCCESS;
@@ -39,6 +41,16 @@ struct CaseSettings {
   /// Unless it is empty, only the subcase with this label runs.
   std::string only_subcase{};
 };
+
+namespace internal {
+/// Comments in the journal, by which a case that took its process down can still be placed.
+inline constexpr std::string_view subcase_marker = "// Subcase: ";
+inline constexpr std::string_view subcase_end_marker = "// End of subcase.";
+inline constexpr std::string_view rule_marker = "// Rule: ";
+inline constexpr std::string_view case_end_marker = "// The case ends here.";
+
+Mismatch mismatch_in(const std::string& subject, Mismatch::Kind kind, Mismatch mismatch);
+}  // namespace internal
 
 /// Where a case has got to. It outlives the fixture, so that a failure can say where it happened.
 struct CaseProgress {

@@ -8,10 +8,14 @@
 
 namespace clvet::internal {
 
+/// Why `--build-options` keep a case from running, as a skip's message, or nothing if they do not.
+std::string conflict_with_options(const Traits& traits, const std::string& user_options);
+
 /// The one way from a case's source to a program: for its batch, for another context, or afresh.
 class ProgramBuilder {
  public:
-  /// `user_options` are those of `--build-options`.
+  /// `user_options` are those of `--build-options`. A `-cl-std` among them replaces the device's, but not the
+  /// case's.
   ProgramBuilder(const Device& device, const Build& build, const std::string& user_options);
 
   const std::string& options() const { return options_; }

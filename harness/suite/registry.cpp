@@ -92,9 +92,12 @@ std::vector<std::string> tests_of_rule(std::string_view rule) {
 }
 
 const Case* find_case(const std::string& name) {
-  for (const Case& each : all_cases()) {
-    if (each.name == name) return &each;
-  }
+  static const std::map<std::string_view, const Case*> listed = [] {
+    std::map<std::string_view, const Case*> by_name;
+    for (const Case& each : all_cases()) by_name.emplace(each.name, &each);
+    return by_name;
+  }();
+  if (const auto found = listed.find(name); found != listed.end()) return found->second;
   static std::mutex mutex;
   static std::map<std::string, std::optional<Case>> unlisted;
   const std::scoped_lock lock(mutex);

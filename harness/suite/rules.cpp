@@ -9,7 +9,19 @@ namespace clvet {
 namespace {
 
 std::vector<Rule>& rule_table() {
-  static std::vector<Rule> table;
+  static std::vector<Rule> table{
+      {general_rule::builds, Strength::derived, "API: Building Program Executables",
+       "Valid source that uses only what the device claims builds into a program."},
+      {general_rule::survives, Strength::derived, "API: Execution Model",
+       "A valid call returns to its caller, and a valid kernel does not end the process."},
+      {general_rule::completes, Strength::derived, "API: Execution Model",
+       "A command whose prerequisites are met runs to its end, and a call that waits for it returns."},
+      {general_rule::resources, Strength::derived, "API: Querying Devices",
+       "Work within the limits that a device reports can be done. Nearly any call may report a lack of resources, "
+       "so "
+       "this shows work that was not done, and no forbidden answer."},
+      {general_rule::releases, Strength::derived, "API: Contexts",
+       "A program can release its objects and its context, and then exit."}};
   return table;
 }
 

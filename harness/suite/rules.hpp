@@ -49,6 +49,16 @@ constexpr Rule rule_on(RuleSubject subject, Rule rule) {
   return rule;
 }
 
+/// What every test checks, whatever it is about. A crash, a hang or a refused build cites one of these.
+namespace general_rule {
+inline constexpr std::string_view builds = "general.valid-source-builds";
+inline constexpr std::string_view survives = "general.valid-use-survives";
+inline constexpr std::string_view completes = "general.valid-use-completes";
+inline constexpr std::string_view resources = "general.resources";
+inline constexpr std::string_view releases = "general.release";
+inline bool is_one(std::string_view id) { return id.starts_with("general."); }
+}  // namespace general_rule
+
 const std::vector<Rule>& all_rules();
 const Rule& rule_named(std::string_view id);
 

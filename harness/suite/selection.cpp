@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "harness/data/format.hpp"
@@ -60,9 +61,57 @@ std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& 
   return matches;
 }
 
-}  // namespace
+bool is_about_feature(const Case& test_case, const std::string& name) {
+  const std::vector<std::string> tested = features_tested_by(test_case);
+  const Features& needs = test_case.traits.needs;
+  const std::optional<Feature> named = feature_named(name);
+  return test_case.suite == name || std::count(tested.begin(), tested.end(), name) != 0 ||
+         std::any_of(needs.begin(), needs.end(),
+                     [&](Feature need) { return need == named || feature_info(need).pragma == name; });
+}
 
-Cases select_cases(const Selection& selection) {
+bool cites_rule(const Case& test_case, const std::string& glob) {
+  const std::vector<std::string_view>& rules = test_case.info->rules;
+  return std::any_of(rules.begin(), rules.end(),
+                     [&](std::string_view rule) { return os::glob_matches(glob, std::string(rule)); });
+}
+
+std::string tested_features() {
+  std::set<std::string> names;
+  for (const Case& each : all_cases()) {
+    for (const std::string& name : features_tested_by(each)) names.insert(name);
+  }
+  return join(names, ", ");
+}
+
+/// Keeps the cases that fit any of the entries. `hint` follows the refusal of an entry that fits no case at all.
+void narrow(Cases& cases, std::string_view option, const std::vector<std::string>& entries,
+            bool (*fits)(const Case&, const std::string&), std::string (*hint)()) {
+  if (entries.empty()) return;
+  std::set<const Case*> kept;
+  for (const std::string& typed : entries) {
+    const std::string entry = lower_case(trimmed(typed));
+    if (std::none_of(all_cases().begin(), all_cases().end(), [&](const Case& each) { return fits(each, entry); }))
+      throw UsageError(formatted("{} '{}' matches no case. {}", option, typed, hint()));
+    for (const Case* each : cases) {
+      if (fits(*each, entry)) kept.insert(each);
+    }
+  }
+  std::erase_if(cases, [&](const Case* each) { return !kept.contains(each); });
+  if (cases.empty()) throw UsageError(formatted("{} leaves none of the selected cases. Try --tier deep.", option));
+}
+
+Cases select_by_name(const Selection& selection) {
+  Cases named;
+  for (const std::string& name : selection.names) {
+    const Case* const found = find_case(name);
+    if (found != nullptr && would_select(selection, name)) named.push_back(found);
+  }
+  if (named.empty()) throw UsageError("none of the cases that failed in that run is among those selected here");
+  return named;
+}
+
+Cases select_by_pattern(const Selection& selection) {
   const std::vector<Case>& cases = all_cases();
   const auto in_tier = [&](size_t i) { return cases[i].traits.tier <= selection.tier; };
   std::vector<bool> selected(cases.size());
@@ -95,6 +144,30 @@ Cases select_cases(const Selection& selection) {
   return chosen;
 }
 
+}  // namespace
+
+Cases select_cases(const Selection& selection) {
+  Cases cases = selection.names.empty() ? select_by_pattern(selection) : select_by_name(selection);
+  narrow(cases, "--feature", selection.features, is_about_feature,
+         [] { return formatted("The features are {}.", tested_features()); });
+  narrow(cases, "--rule", selection.rules, cites_rule,
+         [] { return std::string("'clvet rules' lists the rules."); });
+  return cases;
+}
+
+std::vector<std::string> features_tested_by(const Case& test_case) {
+  const auto& suites = declared_suites();
+  const auto suite = std::find_if(suites.begin(), suites.end(),
+                                  [&](const SuiteInfo& each) { return each.name == test_case.suite; });
+  std::vector<std::string> names;
+  if (suite != suites.end() && !suite->feature.empty()) names.emplace_back(suite->feature);
+  for (const Feature need : test_case.traits.needs) {
+    if (need > Feature::fp64) add_missing(names, {std::string(feature_info(need).name)});
+  }
+  if (suite == suites.end() || names.empty()) names.emplace(names.begin(), test_case.suite);
+  return names;
+}
+
 bool would_select(const Selection& selection, const std::string& name) {
   std::string_view test;
   for (const Case& each : all_cases()) {
@@ -104,7 +177,7 @@ bool would_select(const Selection& selection, const std::string& name) {
   const auto reaches = [&](const std::string& typed) {
     const std::string pattern = lower_case(trimmed(typed));
     const auto is_named = [&](const Case& each) { return each.test == pattern || each.name == pattern; };
-    if (std::any_of(all_cases().begin(), all_cases().end(), is_named)) return pattern == test;
+    if (std::any_of(all_cases().begin(), all_cases().end(), is_named)) return pattern == test || pattern == name;
     return name.starts_with(pattern + '_') || os::glob_matches(pattern, name);
   };
   return (selection.patterns.empty() ||

@@ -14,11 +14,20 @@ struct Selection {
   std::vector<std::string> patterns;
   std::vector<std::string> excluded;
   Tier tier = Tier::standard;
+  /// Each of these lists that is not empty narrows the selection to the cases that fit one of its entries.
+  std::vector<std::string> features{};
+  /// Globs of rules.
+  std::vector<std::string> rules{};
+  /// Cases by their full names, whatever their tier. Those that this executable lacks are passed over.
+  std::vector<std::string> names{};
 };
 
 /// The selected cases, in the order of all_cases(). A case named in full is selected whatever its tier.
 /// Throws UsageError, with near names, for a pattern that matches nothing.
 Cases select_cases(const Selection& selection);
+
+/// The features that a case gives a verdict on. Its suite's own comes first, and types and versions are left out.
+std::vector<std::string> features_tested_by(const Case& test_case);
 
 /// Whether the patterns would select a case of this name, if there were one.
 bool would_select(const Selection& selection, const std::string& name);

@@ -16,12 +16,17 @@ namespace {
 
 using Install = std::function<void(const std::string&)>;
 
+/// Empty text picks every kernel but the trivial one, by which clvet tells a broken device from a broken rule.
+bool is_picked(const std::string& source, const std::string& text) {
+  return contains(source, text) && !(text.empty() && contains(source, "clvet_trivial_kernel"));
+}
+
 /// `act` runs before the launch. Unless it returns CL_SUCCESS, that is the launch's result.
 Install before_launch(const std::function<cl_int()>& act) {
   return [act](const std::string& text) {
     INTERCEPT(clEnqueueNDRangeKernel,
               [act, text](const auto& next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
-                const cl_int code = contains(signature_of(kernel), text) ? act() : CL_SUCCESS;
+                const cl_int code = is_picked(signature_of(kernel), text) ? act() : CL_SUCCESS;
                 return code == CL_SUCCESS ? next(queue, kernel, rest...) : code;
               });
   };
@@ -30,16 +35,16 @@ Install before_launch(const std::function<cl_int()>& act) {
 Install before_build(const std::function<cl_int()>& act) {
   return [act](const std::string& text) {
     INTERCEPT(clBuildProgram, [act, text](const auto& next, cl_program program, auto... rest) {
-      const cl_int code = contains(source_of(program), text) ? act() : CL_SUCCESS;
+      const cl_int code = is_picked(source_of(program), text) ? act() : CL_SUCCESS;
       return code == CL_SUCCESS ? next(program, rest...) : code;
     });
   };
 }
 
 cl_int crash() {
-  // A driver's own handler may return, expecting the fault to strike again.
-  std::signal(SIGSEGV, SIG_DFL);
-  return std::raise(SIGSEGV);
+  // A real fault, because a driver's own handler may return and expect it to strike again.
+  static volatile cl_int* volatile nowhere = nullptr;
+  return *nowhere;
 }
 
 cl_int hang() {
@@ -70,12 +75,44 @@ const Behaviour refuse_second_launch{"refuse_second", before_launch([] {
                                        return ++launches == 2 ? CL_INVALID_OPERATION : CL_SUCCESS;
                                      })};
 
+const Behaviour exhaust_device{"exhaust_device", before_launch([] { return CL_OUT_OF_RESOURCES; })};
+/// The first such launch in any process is refused, and leaves the file "struck".
+const Behaviour refuse_once{
+    "refuse_once", before_launch([] {
+      return !std::filesystem::exists("struck") && std::ofstream("struck") ? CL_INVALID_OPERATION : CL_SUCCESS;
+    })};
+/// As the out-of-memory killer does.
+const Behaviour kill_worker{"kill_worker", before_launch([] { return std::raise(SIGKILL); })};
+
+/// The argument is TEXT=>MESSAGE.
+const Behaviour abort_compiler{"compiler_abort", [](const std::string& argument) {
+                                 const size_t arrow = argument.find("=>");
+                                 before_build([message = argument.substr(arrow + 2)]() -> cl_int {
+                                   std::fprintf(stderr, "%s\n", message.c_str());
+                                   std::abort();
+                                 })(argument.substr(0, arrow));
+                               }};
+
+/// The argument is "program", "context" or "exit".
+const Behaviour crash_late{"crash_on_release", [](const std::string& object) {
+                             if (object == "program")
+                               INTERCEPT(clReleaseProgram, [](const auto&, auto) { return crash(); });
+                             INTERCEPT(clReleaseContext, [object](const auto& next, auto context) {
+                               if (object == "exit") std::atexit([] { crash(); });
+                               return object == "context" ? crash() : next(context);
+                             });
+                           }};
+/// Takes no argument.
+const Behaviour hang_late{"hang_on_release", [](const std::string&) {
+                            INTERCEPT(clReleaseContext, [](const auto&, auto) { return hang(); });
+                          }};
+
 const Behaviour crash_compiler{"compiler_crash", before_build(crash)};
 const Behaviour hang_compiler{"compiler_hang", before_build(hang)};
 
 const Behaviour reject_source{"compiler_error", [](const std::string& text) {
                                 edit_source([text](const std::string& source) {
-                                  return contains(source, text) ? source + "\n#error planted <b>&\xff\n" : source;
+                                  return is_picked(source, text) ? source + "\n#error planted <b>&\xff\n" : source;
                                 });
                               }};
 
@@ -101,7 +138,7 @@ const Behaviour crash_probe{"crash_on_load", [](const std::string&) {
 /// A launch of the kernel makes the file "wedged", and all launches fail while that exists.
 const Behaviour wedge{
     "wedge", [](const std::string& text) {
-      before_launch([] { return std::filesystem::exists("wedged") ? CL_OUT_OF_RESOURCES : CL_SUCCESS; })("");
+      before_launch([] { return std::filesystem::exists("wedged") ? CL_OUT_OF_RESOURCES : CL_SUCCESS; })("(");
       before_launch([] { return std::ofstream("wedged") ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY; })(text);
     }};
 

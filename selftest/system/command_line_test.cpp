@@ -25,6 +25,7 @@ TEST_F(CommandLine, BadArgumentsGetOneMessage) {
       {"--repeat 99999999999999999999", "--repeat takes"},
       {"--seed 1.5", "--seed takes"},
       {"--timeout nan", "--timeout takes"},
+      {"--color red", "auto, always or never"},
       {"--tier fast", "quick, default or deep"},
       {"--shard 0/2", "I of --shard I/N takes a whole number from 1 to 2"},
       {"--shard 3", "--shard takes I/N"},
@@ -60,7 +61,7 @@ TEST_F(CommandLine, DriverThatFailsToLoadIsNamed) {
   EXPECT_THAT(devices.output, HasSubstr("failed to load: libnonesuch.so: cannot open"));
   EXPECT_THAT(devices.output, HasSubstr("0: "));
   EXPECT_EQ(shell(flood + "--icd broken.icd --all-devices").exit_code, 1);
-  EXPECT_EQ(shell(flood + "--icd broken.icd").exit_code, 0);
+  expect_refusal(flood + "--icd broken.icd", "broken.icd failed to load");
   expect_refusal(layered("crash_on_load") + flood, "signal 11");
 }
 

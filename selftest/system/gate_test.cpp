@@ -15,8 +15,9 @@ class Gate : public CommandTest {
 
 TEST_F(Gate, WrittenBaselineCatchesEachKindOfChange) {
   expect_outcome(failing + "--write-baseline known.txt", 1, "Wrote the baseline known.txt");
-  EXPECT_THAT(contents("known.txt"), ::testing::EndsWith("barrier_flood_fill_1d,Pass\nbarrier_flood_fill_2d,Pass\n"
-                                                         "barrier_flood_fill_3d,Fail\npipe_max_args,Skip\n"));
+  EXPECT_THAT(contents("known.txt"),
+              ::testing::EndsWith("barrier_flood_fill_1d,Pass\nbarrier_flood_fill_2d,Pass\n"
+                                  "barrier_flood_fill_3d,Fail,[symptom: wrong-data]\npipe_max_args,Skip\n"));
   expect_outcome(failing + "--baseline known.txt", 0, "1 known to fail");
   expect_outcome(crashing + "--baseline known.txt", 1,
                  "\nbarrier_flood_fill_1d,Crash\nbarrier_flood_fill_2d,Crash\nbarrier_flood_fill_3d,Crash\n");
@@ -98,7 +99,7 @@ TEST_F(Gate, FolderOfRecordedPassesMustHaveTheDevice) {
 
 TEST_F(Gate, LineMayNameATest) {
   save("fails.txt", "barrier_flood_fill,Crash\n# Device: hangs under load\nacme_own,Pass\n");
-  expect_outcome(crashing + "--baseline fails.txt", 0, "3 known to fail");
+  expect_outcome(crashing + "version_strings --baseline fails.txt", 0, "3 known to fail");
   shell(concat("test_versions ", icd(), " --write-baseline fails.txt --exclude 'language*' --exclude 'caps*'"));
   EXPECT_THAT(contents("fails.txt"), HasSubstr("acme_own,Pass\nversion_"));
 }

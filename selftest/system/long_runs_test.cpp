@@ -41,11 +41,14 @@ TEST_F(LongRuns, ResumeRefusesAnotherRun) {
   EXPECT_EQ(contents("out/results.jsonl"), before);
 }
 
-TEST_F(LongRuns, CaseThatEndsTheRunTwiceIsBlamed) {
+TEST_F(LongRuns, CaseIsBlamedOnlyIfTheMachineWentDownInIt) {
   const std::string deadly = layered("end_run=short3*") + resumed;
   expect_outcome(deadly, 137);
   EXPECT_FALSE(exists("out/junit.xml"));
   expect_outcome(deadly, 137);
+  shell("cp -r out killed; sed -i '/^boot /s/$/-earlier/' out/started.txt");
+  EXPECT_EQ(recorded(shell(layered("end_run=short3*") + six + "--output killed --resume"), "killed").troubles(),
+            (Troubles{{family + "_x3", "error"}}));
   const Recorded outcome = recorded(shell(deadly));
   EXPECT_TRUE(outcome.complete);
   EXPECT_EQ(outcome.results.size(), 6);

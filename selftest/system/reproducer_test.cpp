@@ -16,9 +16,10 @@ std::ostream& operator<<(std::ostream& out, const Scenario& scenario) { return o
 
 class Reproducer : public CommandTest {
  protected:
-  Finished replay(const std::string& name, const std::string& driver, const std::string& fault = "") const {
+  Finished replay(const std::string& name, const std::string& driver, const std::string& fault = "",
+                  const std::string& device = "") const {
     return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
-                        in_source_tree(".drivers/" + driver + ".icd"), ' ', layered(fault), "./a.out"));
+                        in_source_tree(".drivers/" + driver + ".icd"), ' ', layered(fault), "./a.out ", device));
   }
 };
 
@@ -56,7 +57,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST_F(Reproducer, PassesOnADriverWhoseFlushBlocks) {
   // The device that fails is asked only what the simulator has too.
   ASSERT_EQ(run("queue_holds_copy", "copy_drops_second_of_three_waits;disguise=1.2").exit_code, 1);
-  EXPECT_EQ(replay("queue_holds_copy", "oclgrind").exit_code, 0);
+  EXPECT_EQ(replay("queue_holds_copy", "oclgrind", "", "0").exit_code, 0);
 }
 
 TEST_F(Reproducer, CaseWithCallbacksGetsItsCallsInstead) {

@@ -22,6 +22,10 @@ class Readers : public CommandTest {
     for (size_t i = random_.between(1, 12); i > 0; --i) {
       const auto status = static_cast<Status>(random_.below(static_cast<size_t>(Status::error)));
       Result result{"suite", "a", concat("a_", i, "_int_x", random_.pick({1, 3})), status, 0.5, "\"<\n\xc3\xa9"};
+      if (status > Status::skip)
+        result.cause = {
+            random_.pick({Symptom::wrong_data, Symptom::hang}), Phase::call, "", "", "", "", "id", Severity::crash};
+      result.counts["outcomes"]["<a>"] = i;
       result.notes = {{"timeline", "kernel 0 5;upload 2 9"}, {"overlap", "some"}};
       report.cases.push_back({result, Verdict::fine});
     }
@@ -68,13 +72,14 @@ TEST_F(Readers, UpdatedBaselineExpectsItsRunAndIsThenStable) {
   for (int round = 0; round < rounds; ++round) {
     const RunReport report = any_report();
     const Baseline before(path("known.txt"));
-    const std::string text = updated_baseline(&before, report, {});
+    const std::string text = updated_baseline(&before, report, {}).text;
     save("known.txt", text);
     const Baseline after = *Baseline::for_device(path("known.txt"), report.header.device);
     for (const Judged& judged : report.cases)
-      ASSERT_FALSE(is_unexpected(judge(judged.result.status, after.find(judged.result.name), {.strict = true})))
+      ASSERT_FALSE(
+          is_unexpected(judge(judged.result, after.find(judged.result.name), {.strict = true}, NameList())))
           << text;
-    ASSERT_EQ(updated_baseline(&after, report, {}), text);
+    ASSERT_EQ(updated_baseline(&after, report, {}).text, text);
     ASSERT_THAT(text, HasSubstr("# kept\na_1*,Crash,a bug\n"));
   }
 }
@@ -108,13 +113,13 @@ TEST_F(Readers, DamagedResultsAreReadOrRefused) {
 TEST_F(Readers, DamagedBaselinesAndListsAreReadOrRefused) {
   for (int round = 0; round < rounds; ++round) {
     const RunReport report = any_report();
-    expect_read_or_refused(damaged(updated_baseline(nullptr, report, {})), [&] {
+    expect_read_or_refused(damaged(updated_baseline(nullptr, report, {}).text), [&] {
       const Baseline baseline = *Baseline::for_device(path("damaged"), report.header.device);
-      save("again", updated_baseline(&baseline, report, {}));
+      save("again", updated_baseline(&baseline, report, {}).text);
       EXPECT_NE(Baseline(path("again")).find(report.cases[0].result.name), nullptr);
     });
     expect_read_or_refused(damaged("^a_\\d+(_int|_long)?_x[13]$\n(.*)*z{2,3}\n"),
-                           [&] { NameList::read(path("damaged")).contains(std::string(60, 'a')); });
+                           [&] { NameList::read({path("damaged")}).contains(std::string(60, 'a')); });
   }
 }
 

@@ -33,7 +33,7 @@ TEST(Declarations, HaveUniquePlainNamesAndRealRules) {
 
 TEST(Declarations, CoverEveryRule) {
   for (const Rule& rule : all_rules())
-    EXPECT_NE(tests_of_rule(rule.id).empty(), rule.untestable.empty()) << rule.id;
+    EXPECT_NE(tests_of_rule(rule.id).empty() && !general_rule::is_one(rule.id), rule.untestable.empty()) << rule.id;
 }
 
 TEST(Selecting, ByLeadingWordsGlobOrExactName) {

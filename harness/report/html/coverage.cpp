@@ -79,21 +79,29 @@ void add_rules(const Element& body, const Overview& overview) {
   const Element summary = details.add("summary");
   const Element table = add_device_table(details, overview, {"Rule", "Statement"});
   std::vector<size_t> checked(devices.size());
+  std::vector<std::vector<std::string>> unchecked(devices.size());
   for (const auto& [id, entry] : rules) {
     const auto& [rule, tests] = entry;
     const Element row = table.add("tr");
     row.add("td").add("code").say(id);
-    row.add("td").say(rule.statement, ' ').add("span", "dim").say(rule.strength, "; ", rule.section);
+    add_section_link(row.add("td").say(rule.statement, ' ').add("span", "dim").say(rule.strength, "; "), rule);
     for (size_t device = 0; device < devices.size(); ++device) {
       const Counts counts = devices[device].of(id, tests);
       const bool ran =
           counts.of(Look::pass) + counts.of(Look::warn) + counts.of(Look::known) + counts.of(Look::unexpected) != 0;
-      checked[device] += ran ? 1 : 0;
-      ran ? counts.show_in(row.add("td")) : void(row.add("td", "dim").say("not tested"));
+      ran ? void(++checked[device]) : unchecked[device].push_back(id);
+      ran ? counts.show_in(row.add("td")) : void(row.add("td", "dim").say("not checked"));
     }
   }
   summary.say("Of ", counted(rules.size(), "rule"), ", tests ran for ", join(checked, ", "),
               devices.size() == 1 ? "" : " on the devices in turn");
+  for (size_t device = 0; device < devices.size(); ++device) {
+    if (unchecked[device].empty()) continue;
+    const Element list = body.add("details");
+    list.add("summary").say(counted(unchecked[device].size(), "rule"), " not checked on ",
+                            device_label(overview, device));
+    list.add("code").say(join(unchecked[device], " "));
+  }
 }
 
 }  // namespace clvet::internal::html

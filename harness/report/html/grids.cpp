@@ -18,15 +18,6 @@ using Grid = std::map<std::tuple<std::string, size_t, std::string>, Row>;
 constexpr std::array<size_t, 6> widths{1, 2, 3, 4, 8, 16};
 constexpr std::array<const char*, look_names.size()> marks{"\u2715", "k", "!", "\u2713", "\u2013"};
 
-/// The tests of one scalar each share a grid.
-std::string family_of(const std::string& test) {
-  const std::string last_word = test.substr(test.rfind('_') + 1);
-  const bool is_type =
-      last_word == "struct" || std::any_of(vector_types().begin(), vector_types().end(),
-                                           [&](Type type) { return type.spelling() == last_word; });
-  return is_type ? test.substr(0, test.rfind('_')) : test;
-}
-
 Outcomes& place_of(Grid& grid, const std::string& family, const std::string& name) {
   const std::string rest = name.starts_with(family) ? name.substr(family.size()) : '_' + name;
   for (size_t i = 0; i < vector_types().size(); ++i) {

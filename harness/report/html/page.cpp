@@ -1,7 +1,5 @@
 #include "harness/report/html/page.hpp"
 
-#include <functional>
-
 #include "harness/data/format.hpp"
 #include "harness/report/html/sections.hpp"
 
@@ -25,6 +23,10 @@ details details, .grid { margin-left: 1.2rem; }
 pre { font-size: 13px; margin: .3rem 0 .8rem; padding: .6rem; background: var(--soft); border-radius: 4px; overflow-x: auto; }
 code { font-size: 13.5px; }
 summary code { margin-right: .6rem; }
+.link { font-size: 13px; margin-right: .5rem; white-space: nowrap; }
+.severity { display: inline-block; width: 6.5em; text-align: center; margin-right: .6rem !important; }
+.cause p { margin: .3rem 0; }
+.histogram { display: block; }
 .dim { color: var(--dim); }
 .problem { font-weight: 600; border-left: 4px solid #c62828; padding-left: .7rem; }
 .badge, .grid a { font-size: 12.5px; border-radius: 4px; padding: 1px 6px; margin-right: 4px; white-space: nowrap; }
@@ -41,37 +43,7 @@ rect { stroke: Canvas; stroke-width: .5; }
 .lane0 { fill: #2a78c2; } .lane1 { fill: #d9822b; } .lane2 { fill: #2f9e8f; }
 )";
 
-std::string selection_of(const RunHeader& header) {
-  const SelectionRecord& selection = header.selection;
-  return formatted("{} tier of {}{}; seed {}", selection.tier,
-                   abridged(join(selection.patterns.empty() ? selection.suites : selection.patterns, ", "), 200),
-                   header.shard.count == 1 ? "" : formatted(", shard {}", header.shard), header.seed);
-}
-
-void add_devices(const Element& body, const Overview& overview) {
-  const Element table = add_device_table(body, overview, {""});
-  const auto add_row = [&](const char* label, const std::function<void(const Element&, const RunReport&)>& fill) {
-    const Element row = table.add("tr");
-    row.add("th").say(label);
-    for (const RunReport* run : overview.runs) fill(row.add("td"), *run);
-  };
-  add_row("Verdict", [](const Element& cell, const RunReport& run) { cell.add("strong").say(run.verdict()); });
-  add_row("Cases", [](const Element& cell, const RunReport& run) {
-    Counts counts;
-    for (const Judged& judged : run.cases) counts.add(judged);
-    counts.show_in(cell);
-  });
-  add_row("Driver", [](const Element& cell, const RunReport& run) {
-    const DeviceIdentity& device = run.header.device;
-    cell.say(device.platform, ' ', device.driver_version, ", OpenCL ", device.version);
-  });
-  add_row("Selection", [](const Element& cell, const RunReport& run) { cell.say(selection_of(run.header)); });
-  add_row("Baseline", [](const Element& cell, const RunReport& run) {
-    cell.say(run.baseline.empty() ? "none" : run.baseline);
-  });
-}
-
-void add_verdict(const Element& body, const Overview& overview) {
+void add_verdict(const Element& body, const Overview& overview, const Causes& causes) {
   Counts counts;
   for (const RunReport* run : overview.runs) {
     for (const Judged& judged : run->cases) counts.add(judged);
@@ -83,6 +55,12 @@ void add_verdict(const Element& body, const Overview& overview) {
                               .say(verdict);
   if (counts.of(Look::unexpected) != 0)
     heading.say(": ", counted(counts.of(Look::unexpected), "unexpected result"));
+  size_t new_causes = 0;
+  for (const std::vector<CauseGroup>& own : causes) {
+    for (const CauseGroup& cause : own) new_causes += cause.is_new ? 1 : 0;
+  }
+  body.add("p").say(counted(new_causes, "new cause"), ". ", counts.of(Look::pass), " passed, ",
+                    counts.of(Look::known), " known to fail, ", counts.of(Look::skip), " skipped.");
   for (const std::string& problem : overview.problems) body.add("p", "problem").say(problem);
   for (size_t i = 0; i < overview.runs.size(); ++i) {
     for (const std::string& problem : overview.runs[i]->problems)
@@ -102,14 +80,19 @@ std::string page(const Overview& overview) {
   head.add("style").say(style);
 
   const Element body = root.add("body");
-  add_verdict(body, overview);
+  Causes causes;
+  for (const RunReport* run : overview.runs) causes.push_back(causes_of(*run));
+  add_verdict(body, overview, causes);
   const Element links = body.add("nav");
-  for (const char* section : {"Failures", "Tests", "Skipped", "Rules", "Overlap"})
+  for (const char* section : {"Causes", "Record", "Tests", "Skipped", "Rules", "Outcomes", "Overlap"})
     links.add("a").set("href", '#' + lower_case(section)).say(section);
-  add_devices(body, overview);
-  add_tests(body, overview, add_failures(body, overview));
+  add_features(body, overview, causes);
+  const Anchors anchors = add_causes(body, overview, causes);
+  add_record(body, overview);
+  add_tests(body, overview, anchors);
   add_skips(body, overview);
   add_rules(body, overview);
+  add_histograms(body, overview);
   add_timelines(body, overview);
   return "<!DOCTYPE html>\n" + text_of(document, pugi::format_raw | pugi::format_no_empty_element_tags) + '\n';
 }

@@ -1,6 +1,7 @@
 #include "harness/report/html/sections.hpp"
 
 #include "harness/data/format.hpp"
+#include "harness/result/specification.hpp"
 
 namespace clvet::internal::html {
 
@@ -29,6 +30,11 @@ Element add_device_table(const Element& parent, const Overview& overview,
   for (const std::string& column : first_columns) head.add("th").say(column);
   for (size_t i = 0; i < overview.runs.size(); ++i) head.add("th").say(device_label(overview, i));
   return table;
+}
+
+void add_section_link(const Element& parent, const CitedRule& rule) {
+  const std::string link = specification_link(rule);
+  (link.empty() ? parent : parent.add("a").set("href", link)).say(rule.section);
 }
 
 }  // namespace clvet::internal::html

@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "harness/gate/verdict.hpp"
+#include "harness/gate/triage.hpp"
 #include "harness/report/markup.hpp"
 
 namespace clvet::internal::html {
@@ -23,7 +23,9 @@ struct Counts {
   void show_in(const Element& parent) const;
 };
 
-/// The id of each case that the page tells in full.
+/// For each device.
+using Causes = std::vector<std::vector<CauseGroup>>;
+/// For each failing case, the id of its cause on the page.
 using Anchors = std::map<const Judged*, std::string>;
 
 /// Adds a table with a column for each device after the columns named, and gives the table.
@@ -32,7 +34,13 @@ Element add_device_table(const Element& parent, const Overview& overview,
 /// "Device name", after its number if there are several.
 std::string device_label(const Overview& overview, size_t index);
 
-Anchors add_failures(const Element& body, const Overview& overview);
+/// Adds the rule's section, as a link where there is one.
+void add_section_link(const Element& parent, const CitedRule& rule);
+
+void add_features(const Element& body, const Overview& overview, const Causes& causes);
+Anchors add_causes(const Element& body, const Overview& overview, const Causes& causes);
+void add_record(const Element& body, const Overview& overview);
+void add_histograms(const Element& body, const Overview& overview);
 void add_tests(const Element& body, const Overview& overview, const Anchors& anchors);
 void add_skips(const Element& body, const Overview& overview);
 void add_rules(const Element& body, const Overview& overview);
