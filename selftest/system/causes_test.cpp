@@ -85,7 +85,7 @@ TEST_F(CausesOfFailures, BaselineRemembersTheSymptom) {
   EXPECT_THAT(known.output, ContainsRegex("a bug \\(barrier_flood_fill_3d\\).*PASSED 1 of 2 tests."));
   expect_outcome(layered("refuse=flood") + gated, 1,
                  "clEnqueueNDRangeKernel=CL_INVALID_OPERATION where the baseline has WRONG-DATA");
-  expect_outcome(layered("refuse=prefetch") + gated, 1, "; regression");
+  expect_outcome(layered("refuse= int*") + gated, 1, "; regression");
   expect_outcome(layered("refuse=short3") + gated + "prefetch_short_x3", 1, "not in the baseline");
   save("known.txt", "barrier_flood_*,Fail\n");
   expect_outcome(layered("refuse=flood") + gated, 0);

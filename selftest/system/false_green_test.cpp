@@ -37,7 +37,7 @@ TEST_F(NeverFalselyGreen, DiffOfTwoDevicesMustBeMeant) {
 }
 
 TEST_F(NeverFalselyGreen, ReproducerRunsOnlyOnItsDeviceUnlessTold) {
-  run("barrier_flood_fill_1d", "refuse");
+  run("barrier_flood_fill_1d", "refuse;disguise=1.2");
   const std::string replay =
       "cd out/repro/* && cc repro.c -lOpenCL && OCL_ICD_VENDORS=" + in_source_tree(".drivers/oclgrind.icd");
   expect_outcome(replay + " ./a.out", 2, "0: Oclgrind Simulator");
