@@ -145,7 +145,7 @@ void write_kernel(KernelSource& out, const Flow& flow, Type type) {
 }
 
 void run(Fixture& fx, const Flow& flow, Type type) {
-  const size_t count = std::min<size_t>(53, tile_capacity(fx, type) / 2);
+  const size_t count = tile_capacity(fx, type, size_t{2} * 53) / 2;
   check_tile_kernel(fx, type, {both, plain_range(fx), 2 * count, 2 * rounds * count, {count, rounds}},
                     [&](GroupMemory& own) { flow.model(own, count); });
 }

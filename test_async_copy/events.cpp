@@ -72,7 +72,7 @@ void write_kernel(KernelSource& out, const char* wait, Direction direction, Type
 }
 
 void run(Fixture& fx, const char* /*wait*/, Direction direction, Type type) {
-  const size_t count = std::min<size_t>(47, tile_capacity(fx, type) / parts);
+  const size_t count = tile_capacity(fx, type, 47 * parts) / parts;
   check_tile_kernel(fx, type, {Direction::both, plain_range(fx), parts * count, 2 * parts * count, {count}},
                     [&](GroupMemory& own) {
                       own.copy(direction, 0, 0, parts * count);

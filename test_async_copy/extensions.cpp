@@ -50,7 +50,7 @@ void check_block(Fixture& fx, Direction direction, const Block& block, size_t lo
   const Side global = side(global_padding * 2, global_padding);
   const size_t bytes = block.element_bytes;
   const size_t tile_size = (local.at(0, block.planes) + 2) * bytes;
-  if (tile_size > tile_capacity(fx, byte())) return;
+  if (tile_size > tile_capacity(fx, byte(), tile_size)) return;
   fx.subcase(
       formatted("{}x{}x{} elements of {} bytes, lines padded by {} in local and {} in global memory", block.width,
                 block.lines, block.planes, bytes, local_padding, global_padding),

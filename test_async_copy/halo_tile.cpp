@@ -52,8 +52,8 @@ Tile largest_tile(const KernelLimits& limits, Type type) {
   for (size_t width = 128; width > 0; width /= 2) {
     for (const size_t height : {2, 1}) {
       Tile tile{{width, height}};
-      const bool fits =
-          limits.fit(tile.group) == tile.group && tile.guarded_size() * type.size() <= limits.local_bytes;
+      const size_t bytes = tile.guarded_size() * type.size();
+      const bool fits = limits.largest(tile.group) == tile.group && limits.local_room(bytes) == bytes;
       if (fits && (height == 2 || width <= 4)) return tile;
     }
   }

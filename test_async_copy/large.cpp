@@ -29,14 +29,15 @@ void run(Fixture& fx, const Route& route) {
   const Type type = type_named(route.type);
   const Kernel kernel = fx.kernel("pass_through");
   const KernelLimits limits = fx.limits(kernel);
-  const size_t count = std::min<size_t>(limits.local_bytes, 15000) / type.size();
+  const size_t count = limits.local_room(15000) / type.size();
+  if (count == 0) Fixture::skip("needs more local memory than the device has");
   const size_t groups = ceil_div(total_bytes, count * type.size());
   bool launched = false;
   try {
     const Buffer to = fx.poisoned(type, groups * count);
     const HostArray data = fx.random(type, groups * count);
-    fx.launch(kernel, Range::of_groups({groups}, limits.fit({16})), fx.upload(data), to, local_array(type, count),
-              count);
+    fx.launch(kernel, Range::of_groups({groups}, limits.largest({16})), fx.upload(data), to,
+              local_array(type, count), count);
     launched = true;
     fx.expect_equal("elements", to, data);
   } catch (const CallError& error) {

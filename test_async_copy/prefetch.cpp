@@ -22,7 +22,7 @@ void write_kernel(KernelSource& out, Type type) {
 
 void run(Fixture& fx, Type type) {
   const Kernel kernel = fx.kernel("move");
-  const Range range = Range::of_groups({7}, fx.limits(kernel).fit({21}));
+  const Range range = Range::of_groups({7}, fx.limits(kernel).largest({21}));
   const HostArray data = fx.random(type, range.items() * per_item);
   const Buffer reversed = fx.poisoned(type, data.size());
   const Buffer restored = fx.poisoned(type, data.size());

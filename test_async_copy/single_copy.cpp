@@ -37,8 +37,7 @@ struct Copy {
 };
 
 void check_copy(Fixture& fx, const Form& form, Type type, const Range& range, Copy copy) {
-  const size_t capacity = tile_capacity(fx, type);
-  const size_t tile_size = std::min(copy.local_first + copy.count + margin, capacity);
+  const size_t tile_size = tile_capacity(fx, type, copy.local_first + copy.count + margin);
   if (tile_size <= copy.local_first) Fixture::skip("needs more local memory than the device has");
   copy.count = std::min(copy.count, tile_size - copy.local_first);
   if (!form.strided) copy.stride = 1;
@@ -162,7 +161,8 @@ const Test whole{{.name = "async_all_local_memory",
                  forms() * small_and_large(),
                  write_copy,
                  [](Fixture& fx, const Form& form, Type type) {
-                   check_copy(fx, form, type, plain_range(fx), {tile_capacity(fx, type), 2, 0, 1});
+                   check_copy(fx, form, type, plain_range(fx),
+                              {fx.limits(fx.kernel("tile_kernel")).local_bytes / type.size(), 2, 0, 1});
                  }};
 
 const Test nothing{{.name = "async_zero_count",

@@ -43,17 +43,17 @@ void GroupMemory::copy(Direction direction, size_t local_first, size_t global_fi
 }
 
 Range plain_range(const Fixture& fx) {
-  return Range::of_groups({3}, fx.limits(fx.kernel("tile_kernel")).fit({21}));
+  return Range::of_groups({3}, fx.limits(fx.kernel("tile_kernel")).largest({21}));
 }
 
-size_t tile_capacity(const Fixture& fx, Type type) {
-  return fx.limits(fx.kernel("tile_kernel")).local_bytes / type.size();
+size_t tile_capacity(const Fixture& fx, Type type, size_t wanted) {
+  return fx.limits(fx.kernel("tile_kernel")).local_room(wanted * type.size()) / type.size();
 }
 
 void check_tile_kernel(Fixture& fx, Type type, const TileLaunch& launch,
                        const std::function<void(GroupMemory&)>& model) {
   const Kernel kernel = fx.kernel("tile_kernel");
-  if (launch.tile_size * type.size() > fx.limits(kernel).local_bytes)
+  if (fx.limits(kernel).local_room(launch.tile_size * type.size()) < launch.tile_size * type.size())
     Fixture::skip("needs more local memory than the device has");
   const std::vector<Group> groups = launch.range.groups();
   const auto initial = [&](size_t size, Direction only_written_by) {

@@ -40,8 +40,8 @@ struct TileLaunch {
 
 /// A launch of a few groups that are no multiple of a vector width.
 Range plain_range(const Fixture& fx);
-/// The most elements that the tile can have.
-size_t tile_capacity(const Fixture& fx, Type type);
+/// How many of the `wanted` elements fit in local memory.
+size_t tile_capacity(const Fixture& fx, Type type, size_t wanted);
 void check_tile_kernel(Fixture& fx, Type type, const TileLaunch& launch,
                        const std::function<void(GroupMemory&)>& model);
 

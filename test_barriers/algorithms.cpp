@@ -186,6 +186,7 @@ void run(Fixture& fx, const Algorithm& algorithm, bool has_required_size) {
                                    : Extent(algorithm.dimensions, algorithm.dimensions == 1 ? 256 : 16);
   if (has_required_size) limits.require(group, 2 * sizeof(cl_uint));
   while (limits.fit(group, 2 * sizeof(cl_uint)) != group) group.assign(group.size(), group[0] / 2);
+  if (volume(group) == 1) Fixture::skip("needs work-groups of more than one item");
   const Range range = Range::of_groups({3, 2}, group);
   HostArray data(type_named("uint"), 0);
   HostArray expected = data;

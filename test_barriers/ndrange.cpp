@@ -77,7 +77,9 @@ void ask(Fixture& fx, const Asking& asking, bool uneven) {
   fx.checking(asking.first_dimension == 0 ? asking.query->rule : "ndrange.unused-dimension");
   for (const Range& wanted :
        std::vector<Range>{{{3}, {12}}, {{2, 3}, {4, 3}, {1000, 7}}, {{2, 3, 2}, {4, 3, 5}, {1, 20, 300}}}) {
-    Range range = Range::of_groups(wanted.global, fx.limits(kernel).fit(wanted.local), wanted.offset);
+    const KernelLimits limits = fx.limits(kernel);
+    Range range = Range::of_groups(wanted.global, uneven ? limits.fit(wanted.local) : limits.largest(wanted.local),
+                                   wanted.offset);
     for (size_t d = 0; uneven && d < range.global.size(); ++d) range = range.with_remainder(d);
     fx.subcase(concat(range), [&] {
       const size_t capacity = volume(range.local);

@@ -88,6 +88,7 @@ const Test unsupported{{.name = "pipe_create_unsupported",
                        no_kernel,
                        [](Fixture& fx) {
                          if (fx.device().has(Feature::pipes)) Fixture::skip("needs a device without pipes");
+                         if (fx.device().is_custom()) Fixture::skip("needs a device that is not custom");
                          fx.expect_code(create(fx, {}), {NAMED(CL_INVALID_OPERATION)});
                        }};
 

@@ -1,5 +1,6 @@
 // As many pipes and open reservations as the device says it allows.
 
+#include "harness/suite/device_limits.hpp"
 #include "test_pipes/modelled_pipe.hpp"
 
 namespace clvet::pipes {
@@ -7,7 +8,8 @@ namespace {
 
 /// All parameters together must also fit CL_DEVICE_MAX_PARAMETER_SIZE, with one buffer beside the pipes.
 size_t pipe_parameters(const Device& device) {
-  return std::clamp<size_t>(device.max_pipe_args, 1, std::min<size_t>(device.max_parameter_bytes / 8, 256) - 1);
+  return std::clamp<size_t>(device.max_pipe_args, 1,
+                            std::clamp<size_t>(device.max_parameter_bytes / 8, 2, 256) - 1);
 }
 
 void write_many_pipes(KernelSource& out) {
@@ -22,6 +24,8 @@ void write_many_pipes(KernelSource& out) {
 }
 
 void use_many_pipes(Fixture& fx) {
+  if (pipe_parameters(fx.device()) < fx.device().max_pipe_args)
+    require_legal_limit(fx, CL_DEVICE_MAX_PARAMETER_SIZE);
   fx.expect_at_least("CL_DEVICE_MAX_PIPE_ARGS", fx.device_info<cl_uint>(NAMED(CL_DEVICE_MAX_PIPE_ARGS)), 16);
   const std::vector<uint32_t> packets = fx.rng().words(pipe_parameters(fx.device()));
   const Buffer received = fx.poisoned_words(packets.size());

@@ -10,7 +10,7 @@ void round_trip(Fixture& fx, Type type, size_t run, size_t groups) {
   const Kernel producer = fx.kernel("write_packets");
   const Kernel consumer = fx.kernel("read_packets");
   const size_t slot = type.size();
-  const Extent group = std::min(fx.limits(producer).fit({12}, slot), fx.limits(consumer).fit({12}, slot));
+  const Extent group = std::min(fx.limits(producer).largest({12}, slot), fx.limits(consumer).largest({12}, slot));
   const Range range = Range::of_groups({groups}, group);
   const HostArray packets = fx.random(type, range.items() * run);
   const Memory pipe = fx.new_pipe(type.size() * run, range.items());

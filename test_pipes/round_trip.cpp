@@ -60,7 +60,7 @@ void run(Fixture& fx, const char* form, Type type) {
   size_t count = fx.elements();
   while (std::has_single_bit(count)) ++count;
   const auto range_for = [&](const Kernel& kernel, size_t wanted_group) {
-    const Extent group = fx.limits(kernel).fit({wanted_group});
+    const Extent group = fx.limits(kernel).largest({wanted_group});
     return Range::of_groups({ceil_div(count, group[0])}, group);
   };
 

@@ -1,5 +1,9 @@
 // A 3.x device refuses each feature that it lacks, in the way that the specification lays down.
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "harness/data/format.hpp"
 #include "test_versions/claims.hpp"
 
@@ -7,6 +11,7 @@ namespace clvet::versions {
 namespace {
 
 void require_absent(Fixture& fx, bool is_present, const char* what, std::string_view rule) {
+  require_standard_device(fx);
   if (is_present) Fixture::skip(formatted("needs a device without {}", what));
   fx.checking(rule);
 }
@@ -15,14 +20,23 @@ void require_absent(Fixture& fx, Feature feature, std::string_view rule) {
   require_absent(fx, fx.device().has(feature), concat("the feature ", feature_info(feature).name).c_str(), rule);
 }
 
+/// Queries have a rule apart from that of the calls, since a wrong answer is not a matter of invalid use.
+void check_answers(Fixture& fx, const std::function<void()>& check) {
+  const std::string_view rule_of_calls = fx.checking("caps.absent-answers");
+  check();
+  fx.checking(rule_of_calls);
+}
+
 void expect_refused(Fixture& fx, const ReturnCode& code) { fx.expect_code(code, {NAMED(CL_INVALID_OPERATION)}); }
 
 void no_pipes(Fixture& fx) {
   require_absent(fx, Feature::pipes, "caps.no-pipes");
-  for (const auto& limit : {NAMED(CL_DEVICE_MAX_PIPE_ARGS), NAMED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS),
-                            NAMED(CL_DEVICE_PIPE_MAX_PACKET_SIZE)}) {
-    expect_zero<cl_uint>(fx, limit);
-  }
+  check_answers(fx, [&] {
+    for (const auto& limit : {NAMED(CL_DEVICE_MAX_PIPE_ARGS), NAMED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS),
+                              NAMED(CL_DEVICE_PIPE_MAX_PACKET_SIZE)}) {
+      expect_zero<cl_uint>(fx, limit);
+    }
+  });
   expect_refused(fx, fx.calls().attempt_create(api::clCreatePipe, fx.context(), 0, 4, 4, nullptr));
   fx.expect_code(fx.calls().attempt(api::clGetPipeInfo, fx.poisoned_words(1).memory, NAMED(CL_PIPE_PACKET_SIZE), 0,
                                     nullptr, nullptr),
@@ -38,8 +52,10 @@ void no_svm(Fixture& fx) {
   fx.expect_value("what clSVMAlloc gave",
                   calls.evaluate(api::clSVMAlloc, fx.context(), NAMED(CL_MEM_READ_WRITE), 128, 0), nullptr);
   calls.evaluate(api::clSVMFree, fx.context(), nullptr);
-  fx.expect_info<cl_bool>(api::clGetMemObjectInfo, fx.poisoned_words(1).memory, NAMED(CL_MEM_USES_SVM_POINTER),
-                          NAMED(CL_FALSE));
+  check_answers(fx, [&] {
+    fx.expect_info<cl_bool>(api::clGetMemObjectInfo, fx.poisoned_words(1).memory, NAMED(CL_MEM_USES_SVM_POINTER),
+                            NAMED(CL_FALSE));
+  });
   expect_refused(
       fx, calls.attempt(api::clEnqueueSVMMemcpy, queue, NAMED(CL_TRUE), here, there, 128, 0, nullptr, nullptr));
   expect_refused(fx, calls.attempt(api::clEnqueueSVMMemFill, queue, here, there, 4, 128, 0, nullptr, nullptr));
@@ -102,7 +118,7 @@ void no_non_uniform(Fixture& fx) {
 
 void no_sub_groups(Fixture& fx) {
   require_absent(fx, Feature::sub_groups, "caps.no-sub-groups");
-  expect_zero<cl_bool>(fx, NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS));
+  check_answers(fx, [&] { expect_zero<cl_bool>(fx, NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS)); });
   expect_refused(fx, fx.calls().attempt(api::clGetKernelSubGroupInfo, fx.kernel("mark"), fx.device_id(),
                                         NAMED(CL_KERNEL_MAX_NUM_SUB_GROUPS), 0, nullptr, sizeof(size_t),
                                         fx.calls().variable<size_t>("count"), nullptr));
@@ -111,7 +127,7 @@ void no_sub_groups(Fixture& fx) {
 void no_forward_progress(Fixture& fx) {
   require_absent(fx,
                  fx.device_info<cl_bool>(NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS)).value != CL_FALSE,
-                 "independent forward progress", "caps.no-sub-groups");
+                 "independent forward progress", "caps.absent-answers");
   fx.expect_value("whether cl_khr_subgroups is listed", lists_extension(fx, "cl_khr_subgroups"), 0);
 }
 
@@ -143,10 +159,12 @@ void no_il(Fixture& fx) {
   Calls& calls = fx.calls();
   require_absent(fx, !calls.query_text(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_IL_VERSION)).empty(),
                  "an intermediate language", "caps.no-il");
-  fx.expect_value("the size of CL_DEVICE_ILS_WITH_VERSION",
-                  calls.query_size(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_ILS_WITH_VERSION)), 0);
-  fx.expect_value("the size of CL_PROGRAM_IL",
-                  calls.query_size(api::clGetProgramInfo, fx.program(), NAMED(CL_PROGRAM_IL)), 0);
+  check_answers(fx, [&] {
+    fx.expect_value("the size of CL_DEVICE_ILS_WITH_VERSION",
+                    calls.query_size(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_ILS_WITH_VERSION)), 0);
+    fx.expect_value("the size of CL_PROGRAM_IL",
+                    calls.query_size(api::clGetProgramInfo, fx.program(), NAMED(CL_PROGRAM_IL)), 0);
+  });
   // These calls are wrong in a second way, which cannot be helped: there is no module to give them.
   fx.expect_code(calls.attempt_create(api::clCreateProgramWithIL, fx.context(), calls.host_memory(20), 20),
                  {NAMED(CL_INVALID_OPERATION), NAMED(CL_INVALID_VALUE)});
@@ -167,16 +185,33 @@ void no_timers(Fixture& fx) {
 
 void CL_CALLBACK ignore(cl_program /*program*/, void* /*data*/) {}
 
+std::atomic<bool> program_was_released;
+void CL_CALLBACK note_release(cl_program /*program*/, void* /*data*/) { program_was_released = true; }
+
+void expect_release_callback(Fixture& fx) {
+  const Program program = with_fresh_program(fx).program();
+  program_was_released = false;
+  fx.calls().call(api::clSetProgramReleaseCallback, program, Traced(&note_release, "ignore_program"), nullptr);
+  fx.calls().release(program);
+  for (int waits = 0; waits < 300 && !program_was_released; ++waits)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  fx.expect(program_was_released, "clSetProgramReleaseCallback took a callback that the release never called");
+}
+
 void no_constructors(Fixture& fx) {
+  require_standard_device(fx);
   fx.checking("caps.no-program-ctors");
-  for (const auto& query :
-       {NAMED(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT), NAMED(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT)}) {
-    fx.expect_info<cl_bool>(api::clGetProgramInfo, fx.program(), query, NAMED(CL_FALSE));
-  }
-  // No query tells whether a device has them all the same, in which case it may take the callback.
-  fx.expect_code(fx.calls().attempt(api::clSetProgramReleaseCallback, fx.program(),
-                                    Traced(&ignore, "ignore_program"), nullptr),
-                 {NAMED(CL_INVALID_OPERATION), NAMED(CL_SUCCESS)});
+  check_answers(fx, [&] {
+    for (const auto& query :
+         {NAMED(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT), NAMED(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT)}) {
+      fx.expect_info<cl_bool>(api::clGetProgramInfo, fx.program(), query, NAMED(CL_FALSE));
+    }
+  });
+  const ReturnCode code = fx.calls().attempt(api::clSetProgramReleaseCallback, fx.program(),
+                                             Traced(&ignore, "ignore_program"), nullptr);
+  // No query tells whether a device has destructors all the same. If it takes the callback, it must call it.
+  if (code.value == CL_SUCCESS) return expect_release_callback(fx);
+  expect_refused(fx, code);
 }
 
 const Test absent{
@@ -184,7 +219,7 @@ const Test absent{
      .summary = "Each feature that a 3.x device lacks has no limits, and its calls refuse.",
      .rules = {"caps.no-pipes", "caps.no-svm", "caps.no-device-enqueue", "caps.replaceable-queue",
                "caps.no-globals", "caps.no-non-uniform", "caps.no-sub-groups", "caps.no-image-features",
-               "caps.no-il", "caps.no-timers", "caps.no-program-ctors"},
+               "caps.no-il", "caps.no-timers", "caps.no-program-ctors", "caps.absent-answers"},
      .needs = {Feature::opencl_3_0}},
     checks({{"pipes", no_pipes},
             {"svm", no_svm},

@@ -37,6 +37,15 @@ Claim lists_language(const Fixture& fx, Version version) {
                                  version.major, ", ", version.minor, ", 0))")};
 }
 
+std::string name_of(const Query& query) {
+  const std::string_view prefix = query.text.starts_with("CL_DEVICE_") ? "CL_DEVICE_" : "CL_";
+  return lower_case(query.text.substr(prefix.size()));
+}
+
+void require_standard_device(const Fixture& fx) {
+  if (fx.device().is_custom()) Fixture::skip("needs a device that is not custom");
+}
+
 void require_version(const Fixture& fx, Version first, Version last) {
   if (fx.device().version >= first && fx.device().version <= last) return;
   Fixture::skip(formatted("needs a device of OpenCL {}{}", first, first == last ? "" : formatted(" to {}", last)));

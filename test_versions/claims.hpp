@@ -40,6 +40,11 @@ void expect_zero(Fixture& fx, const Query& query) {
   fx.expect_value(query.text, fx.device_info<T>(query), 0);
 }
 
+/// "max_samplers" for CL_DEVICE_MAX_SAMPLERS, and "driver_version" for CL_DRIVER_VERSION.
+std::string name_of(const Query& query);
+
+/// Skips on a custom device, which need not have what its version demands, nor refuse it with the usual codes.
+void require_standard_device(const Fixture& fx);
 /// Skips unless the device's version is in this range, both ends included.
 void require_version(const Fixture& fx, Version first, Version last);
 Version platform_version(const Fixture& fx);

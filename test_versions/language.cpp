@@ -10,10 +10,16 @@ void write_version_probe(KernelSource& out) {
   out << "kernel void $probe(global uint* out) { *out = __OPENCL_C_VERSION__; }";
 }
 
-void expect_language(Fixture& fx, const std::string& option, Version expected) {
+/// The user's options play no part.
+Kernel probe_built_with(Fixture& fx, const std::string& option) {
   const Program program = build_program(fx.calls(), fx.context(), fx.device_id(), fx.source(), option);
+  return fx.calls().create(api::clCreateKernel, program, fx.calls().string("probe"));
+}
+
+void expect_language(Fixture& fx, const std::string& option, Version expected) {
+  const Kernel probe = probe_built_with(fx, option);
   const Buffer version = fx.poisoned_words(1);
-  fx.launch(fx.calls().create(api::clCreateKernel, program, fx.calls().string("probe")), {{1}}, version);
+  fx.launch(probe, {{1}}, version);
   fx.expect_equal("__OPENCL_C_VERSION__", version,
                   std::vector{static_cast<uint32_t>(100 * expected.major + 10 * expected.minor)});
 }
@@ -64,10 +70,17 @@ void write_macro_probe(KernelSource& out, const Macro& macro) {
   })";
 }
 
+/// The device's answers describe the OpenCL C of its own version, which the user's options may have replaced.
+Kernel probe_in_own_language(Fixture& fx) {
+  const std::string own = fx.device().language_option();
+  if (fx.build_options() == own) return fx.kernel("probe");
+  return probe_built_with(fx, own);
+}
+
 void compare_macro(Fixture& fx, const Macro& macro) {
   fx.checking(macro.rule);
   const Buffer answer = fx.poisoned_words(1);
-  fx.launch(fx.kernel("probe"), {{1}}, answer);
+  fx.launch(probe_in_own_language(fx), {{1}}, answer);
   const HostView host = fx.download(answer);
   const Claim is_defined(static_cast<int>(host.contents().lane(0)), "*(cl_int*)" + host.address.text);
   const Claim is_listed =
@@ -95,10 +108,10 @@ Axis<Macro> feature_macros() {
       {"3d_image_writes", ANSWER(lists_extension(fx, "cl_khr_3d_image_writes"))},
       {"fp64", IS_SET(cl_bitfield, CL_DEVICE_DOUBLE_FP_CONFIG)},
       {"int64"},
-      {"atomic_order_acq_rel", HAS_ATOMIC(CL_DEVICE_ATOMIC_ORDER_ACQ_REL), "caps.atomics"},
-      {"atomic_order_seq_cst", HAS_ATOMIC(CL_DEVICE_ATOMIC_ORDER_SEQ_CST), "caps.atomics"},
-      {"atomic_scope_device", HAS_ATOMIC(CL_DEVICE_ATOMIC_SCOPE_DEVICE), "caps.atomics"},
-      {"atomic_scope_all_devices", HAS_ATOMIC(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES), "caps.atomics"}};
+      {"atomic_order_acq_rel", HAS_ATOMIC(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)},
+      {"atomic_order_seq_cst", HAS_ATOMIC(CL_DEVICE_ATOMIC_ORDER_SEQ_CST)},
+      {"atomic_scope_device", HAS_ATOMIC(CL_DEVICE_ATOMIC_SCOPE_DEVICE)},
+      {"atomic_scope_all_devices", HAS_ATOMIC(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)}};
   std::vector<Choice<Macro>> list;
   for (const Macro& macro : macros) {
     list.push_back({macro.name, {"__opencl_c_" + macro.name, macro.answer, macro.rule}, {Feature::opencl_3_0}});
@@ -112,7 +125,7 @@ Axis<Macro> feature_macros() {
 
 const Test macros{{.name = "language_macro",
                    .summary = "A feature's or extension's macro agrees with the device's list and its own query.",
-                   .rules = {"caps.macros-match", "caps.language-only", "caps.atomics"},
+                   .rules = {"caps.macros-match", "caps.language-only"},
                    .build = {.alone = true}},
                   feature_macros(),
                   write_macro_probe,
@@ -137,6 +150,7 @@ void check_dependencies(Fixture& fx) {
 }
 
 void check_atomics(Fixture& fx) {
+  require_standard_device(fx);
   fx.checking("caps.atomics");
   for (const Query& query :
        {Query(NAMED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES)), Query(NAMED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES))}) {
@@ -160,17 +174,17 @@ void check_atomics(Fixture& fx) {
 }
 
 void check_queues(Fixture& fx) {
-  fx.checking("caps.replaceable-queue");
   const Query query = NAMED(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES);
   const Claim has_queues = has_bits(fx, query, NAMED(CL_DEVICE_QUEUE_SUPPORTED));
   expect_implies(fx, "CL_DEVICE_QUEUE_SUPPORTED", has_bits(fx, query, NAMED(CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT)),
                  has_queues);
+  fx.checking("caps.macros-match");
   fx.expect_value("CL_DEVICE_QUEUE_SUPPORTED", has_queues, lists_feature(fx, "__opencl_c_device_enqueue"));
 }
 
 const Test implied{{.name = "caps_implied",
                     .summary = "No answer denies what another implies.",
-                    .rules = {"caps.dependencies", "caps.atomics", "caps.replaceable-queue"},
+                    .rules = {"caps.dependencies", "caps.atomics", "caps.macros-match"},
                     .needs = {Feature::opencl_3_0}},
                    checks({{"features", check_dependencies, {Feature::compiler}},
                            {"atomics", check_atomics},

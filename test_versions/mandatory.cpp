@@ -14,6 +14,11 @@ void check_strings(Fixture& fx) {
             formatted("CL_DEVICE_VERSION is \"{}\", expected it to start with \"{}\"", text, start));
   fx.expect(device.version <= platform_version(fx),
             formatted("the device has version {}, but its platform {}", device.version, platform_version(fx)));
+  const std::string profile = fx.calls().query_text(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_PROFILE));
+  fx.expect(profile == "FULL_PROFILE" || profile == "EMBEDDED_PROFILE",
+            formatted("CL_DEVICE_PROFILE is \"{}\", which names no profile", profile));
+  fx.expect_success(fx.calls().attempt(api::clGetPlatformInfo, Traced(device.platform, "platform"),
+                                       NAMED(CL_PLATFORM_NAME), 0, nullptr, fx.calls().variable<size_t>("size")));
   if (!device.has(Feature::opencl_3_0)) return;
   fx.expect_value(
       "CL_DEVICE_NUMERIC_VERSION without its patch level",
@@ -35,6 +40,8 @@ const Test strings{{.name = "version_strings",
                    no_kernel,
                    check_strings};
 
+constexpr size_t any_size = 0;
+
 struct Sized {
   Query query;
   size_t size;
@@ -42,10 +49,22 @@ struct Sized {
 
 Axis<Sized> sized_queries() {
   std::vector<Choice<Sized>> list;
-  const auto add = [&](Feature since, size_t size, const std::vector<Query>& queries) {
-    for (const Query& query : queries)
-      list.push_back({lower_case(query.text.substr(sizeof "CL_DEVICE")), {query, size}, {since}});
+  const auto add_with = [&](const Features& needs, size_t size, const std::vector<Query>& queries) {
+    for (const Query& query : queries) list.push_back({name_of(query), {query, size}, needs});
   };
+  const auto add = [&](Feature since, size_t size, const std::vector<Query>& queries) {
+    add_with({since}, size, queries);
+  };
+  add_with({}, any_size,
+           {NAMED(CL_DEVICE_NAME), NAMED(CL_DEVICE_VERSION), NAMED(CL_DRIVER_VERSION), NAMED(CL_DEVICE_PROFILE),
+            NAMED(CL_DEVICE_EXTENSIONS)});
+  add_with({}, sizeof(cl_platform_id), {NAMED(CL_DEVICE_PLATFORM)});
+  add_with({}, sizeof(cl_bitfield), {NAMED(CL_DEVICE_TYPE), NAMED(CL_DEVICE_QUEUE_PROPERTIES)});
+  add_with({}, sizeof(cl_bool),
+           {NAMED(CL_DEVICE_ENDIAN_LITTLE), NAMED(CL_DEVICE_COMPILER_AVAILABLE), NAMED(CL_DEVICE_IMAGE_SUPPORT)});
+  add(Feature::opencl_1_1, any_size, {NAMED(CL_DEVICE_OPENCL_C_VERSION)});
+  add(Feature::opencl_2_1, any_size, {NAMED(CL_DEVICE_IL_VERSION)});
+  add(Feature::opencl_3_0, any_size, {NAMED(CL_DEVICE_OPENCL_C_FEATURES), NAMED(CL_DEVICE_OPENCL_C_ALL_VERSIONS)});
   add(Feature::opencl_1_2, sizeof(cl_uint),
       {NAMED(CL_DEVICE_LINKER_AVAILABLE), NAMED(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)});
   add(Feature::opencl_2_0, sizeof(cl_uint),
@@ -62,29 +81,30 @@ Axis<Sized> sized_queries() {
   add(Feature::opencl_3_0, sizeof(cl_bitfield),
       {NAMED(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), NAMED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES),
        NAMED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES)});
-  return choices(list);
+  return separate_concerns(choices(list));
 }
 
-const Test sizes{{.name = "version_answers",
-                  .summary = "Each query by which a feature is found gets an answer of the right size.",
-                  .rules = {"version.query-sizes"}},
-                 sized_queries(),
-                 no_kernel,
-                 [](Fixture& fx, const Sized& sized) {
-                   fx.expect_value("the size of " + sized.query.text,
-                                   fx.calls().query_size(api::clGetDeviceInfo, fx.device_id(), sized.query),
-                                   sized.size);
-                 }};
+void check_answer(Fixture& fx, const Sized& sized) {
+  Calls& calls = fx.calls();
+  const Traced<size_t> size = calls.query_size(api::clGetDeviceInfo, fx.device_id(), sized.query);
+  if (sized.size != any_size) fx.expect_value("the size of " + sized.query.text, size, sized.size);
+  const Traced<uint8_t*> room = size.value == 0 ? nullptr : calls.host_memory(size);
+  fx.expect_success(calls.attempt(api::clGetDeviceInfo, fx.device_id(), sized.query, size, room, nullptr));
+}
+
+const Test sizes{
+    {.name = "version_answers",
+     .summary = "Each query that describes the device or finds a feature gets an answer of the right size.",
+     .rules = {"version.query-sizes"}},
+    sized_queries(),
+    no_kernel,
+    check_answer};
 
 void check_basics(Fixture& fx) {
   fx.checking("version.required-1-2");
-  const bool is_full = !fx.device().embedded_profile;
   expect_claim(fx, "profiling support",
                has_bits(fx, NAMED(CL_DEVICE_QUEUE_PROPERTIES), NAMED(CL_QUEUE_PROFILING_ENABLE)));
-  expect_limit<cl_ulong>(fx, NAMED(CL_DEVICE_LOCAL_MEM_SIZE), is_full ? 32768 : 1024);
-  expect_limit<size_t>(fx, NAMED(CL_DEVICE_MAX_PARAMETER_SIZE), is_full ? 1024 : 256);
-  expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS), 3);
-  if (is_full) expect_limit<cl_bool>(fx, NAMED(CL_DEVICE_COMPILER_AVAILABLE), CL_TRUE);
+  if (!fx.device().embedded_profile) expect_limit<cl_bool>(fx, NAMED(CL_DEVICE_COMPILER_AVAILABLE), CL_TRUE);
   expect_claim(fx, "whether fp64 is listed just if CL_DEVICE_DOUBLE_FP_CONFIG is set",
                same(lists_extension(fx, "cl_khr_fp64"),
                     is_set(fx.device_info<cl_bitfield>(NAMED(CL_DEVICE_DOUBLE_FP_CONFIG)))));
@@ -93,18 +113,21 @@ void check_basics(Fixture& fx) {
 void check_2_0(Fixture& fx) {
   require_version(fx, {2, 0}, {2, 2});
   fx.checking("version.required-2-0");
-  expect_claim(fx, "whether CL_DEVICE_OPENCL_C_VERSION says 2.0",
-               mentions(fx, NAMED(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0"));
+  if (fx.device().has(Feature::compiler)) {
+    expect_claim(fx, "whether CL_DEVICE_OPENCL_C_VERSION says 2.0",
+                 mentions(fx, NAMED(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0"));
+  }
   expect_claim(fx, "coarse-grained SVM",
                has_bits(fx, NAMED(CL_DEVICE_SVM_CAPABILITIES), NAMED(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)));
-  expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_PIPE_ARGS), 16);
-  expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_ON_DEVICE_QUEUES), 1);
-  expect_limit<size_t>(fx, NAMED(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), 65536);
-  if (fx.device().has(Feature::images))
-    expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS), fx.device().embedded_profile ? 8 : 64);
+}
+
+/// An embedded device without a compiler can use no intermediate language.
+bool has_compiler(const Fixture& fx) {
+  return !fx.device().embedded_profile || fx.device().claims(CL_DEVICE_COMPILER_AVAILABLE);
 }
 
 void expect_spir_v(Fixture& fx, int last_minor) {
+  if (!has_compiler(fx)) return;
   for (int minor = 0; minor <= last_minor; ++minor) {
     expect_claim(fx, formatted("support for SPIR-V 1.{}", minor),
                  mentions(fx, NAMED(CL_DEVICE_IL_VERSION), formatted("SPIR-V_1.{}", minor)));
@@ -121,6 +144,7 @@ void check_2_1(Fixture& fx) {
 
 void check_2_2(Fixture& fx) {
   require_version(fx, {2, 2}, {2, 2});
+  if (!has_compiler(fx)) Fixture::skip("needs an online compiler");
   fx.checking("version.required-2-2");
   expect_spir_v(fx, 2);
 }
@@ -146,7 +170,7 @@ void require_3_1(Fixture& fx) {
 
 void check_3_1(Fixture& fx) {
   require_3_1(fx);
-  expect_claim(fx, "support for OpenCL C 3.1", lists_language(fx, {3, 1}));
+  if (fx.device().has(Feature::compiler)) expect_claim(fx, "support for OpenCL C 3.1", lists_language(fx, {3, 1}));
   expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_NUM_SUB_GROUPS), 1);
   expect_spir_v(fx, 4);
 }
@@ -173,7 +197,10 @@ const Test mandatory{
             {"3_1_core", check_3_1},
             {"3_1_extensions", check_3_1_extensions}}),
     no_kernel,
-    run_check};
+    [](Fixture& fx, Check check) {
+      require_standard_device(fx);
+      check(fx);
+    }};
 
 void write_storing(KernelSource& out) {
   out << "kernel void $store(global uint* out, uint value, local uint* unused) { *out = value; }";
@@ -181,7 +208,7 @@ void write_storing(KernelSource& out) {
 
 const Test cloning{{.name = "version_clone_kernel",
                     .summary = "A cloned kernel starts with its original's arguments, and then has its own.",
-                    .rules = {"version.required-2-1", "version.required-3-0"},
+                    .rules = {"version.clone-kernel", "version.required-2-1", "version.required-3-0"},
                     .needs = {Feature::opencl_2_1}},
                    once(),
                    write_storing,

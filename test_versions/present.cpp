@@ -1,5 +1,6 @@
 // Each feature that a device claims, by its version or by any answer, does a small job.
 
+#include <bit>
 #include <numeric>
 
 #include "test_versions/claims.hpp"
@@ -12,9 +13,9 @@ struct Job {
   const char* body;
   Words (*reference)(Words in);
   const char* declarations = "";
+  /// Whether it can fail in a group of one.
+  bool works_alone = false;
 };
-
-Words unchanged(Words in) { return in; }
 
 Words total_everywhere(Words in) {
   in.assign(in.size(), std::accumulate(in.begin(), in.end(), 0U));
@@ -74,21 +75,51 @@ constexpr Job generic{R"(
     $increment(chosen);
     // Where the spaces are one, the other two conversions may succeed as well.
     const bool converts = id % 3 == 0 ? to_private(chosen) != 0 : id % 3 == 1 ? to_local(chosen) != 0 : to_global(chosen) != 0;
-    out[id] = converts ? own + tile[id] + out[id] - 2 * in[id] - 1 : 0;)",
-                      unchanged, "void $increment(uint* pointer) { ++*pointer; }"};
+    out[id] = converts ? own + 2 * tile[id] + 4 * out[id] : 0;)",
+                      [](Words in) {
+                        for (size_t id = 0; id < in.size(); ++id) in[id] = 7 * in[id] + (1U << id % 3);
+                        return in;
+                      },
+                      "void $increment(uint* pointer) { ++*pointer; }"};
 
+/// The result needs carries into the upper word, a product of 64 bits and a division of one.
 constexpr Job wide_integers{R"(
-    out[id] = (uint)(((ulong)in[id] << 32 | id) >> 32);)",
-                            unchanged};
+    const ulong square = (ulong)in[id] * in[id] + in[id];
+    const ulong mixed = square * 0x9e3779b97f4a7c15UL + square / (in[id] | 1);
+    out[id] = (uint)(mixed >> 32) ^ (uint)mixed;)",
+                            [](Words in) {
+                              for (uint32_t& word : in) {
+                                const uint64_t square = uint64_t{word} * word + word;
+                                const uint64_t mixed = square * 0x9e3779b97f4a7c15 + square / (word | 1);
+                                word = static_cast<uint32_t>(mixed >> 32) ^ static_cast<uint32_t>(mixed);
+                              }
+                              return in;
+                            },
+                            "", true};
 
+/// Each step is exact in double precision, and in no shorter format.
 constexpr Job doubles{R"(
-    out[id] = (uint)((double)in[id] + 0.5);)",
-                      unchanged};
+    const double product = (double)in[id] * (double)(in[id] >> 12);
+    out[id] = as_uint2(product).x ^ as_uint2(product).y;)",
+                      [](Words in) {
+                        for (uint32_t& word : in) {
+                          const auto bits =
+                              std::bit_cast<uint64_t>(static_cast<double>(uint64_t{word} * (word >> 12)));
+                          word = static_cast<uint32_t>(bits >> 32) ^ static_cast<uint32_t>(bits);
+                        }
+                        return in;
+                      },
+                      "", true};
 
+/// Twice a whole number from 512 to 1023 is exact, and has the exponent of 1024.
 constexpr Job halves{R"(
-    const half low = (half)(float)(in[id] & 255);
-    out[id] = (in[id] & ~255u) | (uint)(float)(low + low) / 2;)",
-                     unchanged};
+    const half low = (half)(float)(512 + in[id] % 512);
+    out[id] = as_ushort((half)(low + low));)",
+                     [](Words in) {
+                       for (uint32_t& word : in) word = 0x6400 + 2 * (word % 512);
+                       return in;
+                     },
+                     "", true};
 
 void write_job(KernelSource& out, const Job& job) {
   out << job.declarations << R"(
@@ -99,7 +130,8 @@ void write_job(KernelSource& out, const Job& job) {
 
 void run_job(Fixture& fx, const Job& job) {
   const Kernel kernel = fx.kernel("job");
-  const Extent group = fx.limits(kernel).fit({50}, sizeof(cl_uint));
+  const KernelLimits limits = fx.limits(kernel);
+  const Extent group = job.works_alone ? limits.largest({50}, sizeof(cl_uint)) : limits.fit({50}, sizeof(cl_uint));
   const Words in = fx.rng().words(group[0]);
   const Buffer out = fx.poisoned_words(in.size());
   fx.launch(kernel, {group, group}, fx.upload(in), out, local_array(out.type, in.size()));
@@ -114,15 +146,15 @@ const Test jobs{
     {.name = "caps_works_in_kernel",
      .summary = "Each claimed language feature builds and computes a small result.",
      .rules = {"caps.claims-work", "version.required-1-2", "version.required-2-0", "version.required-3-0"}},
-    choices<Job>({{"legacy_atomics", legacy_atomics, {Feature::opencl_1_1}},
-                  {"c11_atomics", c11_atomics, {Feature::opencl_2_0}},
-                  {"device_scope", device_atomics, {Feature::device_scope}},
-                  {"collectives", collectives, {Feature::collectives}},
-                  {"sub_groups", sub_groups, {Feature::sub_groups}},
-                  {"generic_address_space", generic, {Feature::generic_address_space}},
-                  {"int64", wide_integers, {Feature::int64}},
-                  {"fp64", doubles, {Feature::fp64}},
-                  {"fp16", halves, {Feature::fp16}}}),
+    separate_concerns(choices<Job>({{"legacy_atomics", legacy_atomics, {Feature::opencl_1_1}},
+                                    {"c11_atomics", c11_atomics, {Feature::opencl_2_0}},
+                                    {"device_scope", device_atomics, {Feature::device_scope}},
+                                    {"collectives", collectives, {Feature::collectives}},
+                                    {"sub_groups", sub_groups, {Feature::sub_groups}},
+                                    {"generic_address_space", generic, {Feature::generic_address_space}},
+                                    {"int64", wide_integers, {Feature::int64}},
+                                    {"fp64", doubles, {Feature::fp64}},
+                                    {"fp16", halves, {Feature::fp16}}})),
     write_job,
     run_job};
 
@@ -215,8 +247,6 @@ constexpr const char* enqueue_source = R"(
   })";
 
 void enqueue_on_device(Fixture& fx) {
-  expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_MAX_ON_DEVICE_EVENTS), 1024);
-  expect_limit<cl_uint>(fx, NAMED(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE), 16384);
   const auto properties =
       NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
   fx.calls().create(

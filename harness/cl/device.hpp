@@ -9,7 +9,8 @@
 
 namespace clvet {
 
-/// What a device says of itself. Only queries that its own version defines are made.
+/// What a device says of itself. Only queries that its own version defines are made. Where one is refused, the
+/// member has the value that asks least of the device, and a test reports the query.
 struct Device {
   static Device query(cl_device_id id);
 
@@ -18,7 +19,9 @@ struct Device {
   bool claims(cl_device_info query, cl_bitfield bits = ~cl_bitfield{0}) const;
   /// Its extensions and OpenCL C features, with those that every OpenCL 2.x device has.
   std::set<std::string> extension_names() const;
-  /// The `-cl-std` option for the newest OpenCL C that this version guarantees.
+  /// A custom device need not have the features and limits that its version demands of others.
+  bool is_custom() const;
+  /// The `-cl-std` option for the OpenCL C of the device's own version. A 3.1 device gets 3.0 unless it lists 3.1.
   std::string language_option() const;
 
   cl_device_id id;
@@ -46,12 +49,16 @@ struct Device {
   /// 0 without pipes.
   size_t max_pipe_args;
   size_t max_pipe_packet_bytes;
+  cl_ulong global_memory_bytes;
+  /// `CL_DEVICE_OPENCL_C_ALL_VERSIONS`; empty before 3.0.
+  std::set<Version> languages;
 };
 
 /// The name in a list entry, which a driver may have left unterminated.
 std::string name_in(const cl_name_version& entry);
 
-/// The devices of each platform that the loader finds.
+/// The devices of each platform that the loader finds. A platform that refuses to list its devices has none, unless
+/// that leaves no device at all, when this throws.
 std::vector<std::vector<cl_device_id>> list_devices();
 
 }  // namespace clvet

@@ -41,7 +41,7 @@ bool is_language_feature(std::string_view name) { return name.starts_with("__ope
 
 const std::vector<FeatureInfo>& feature_table() {
   static const std::vector<FeatureInfo> table{
-      {Feature::compiler, "compiler", "an online compiler"},
+      {Feature::compiler, "compiler", "an online compiler of OpenCL C"},
       {Feature::opencl_1_1, "opencl_1_1", "OpenCL 1.1"},
       {Feature::opencl_1_2, "opencl_1_2", "OpenCL 1.2"},
       {Feature::opencl_2_0, "opencl_2_0", "OpenCL 2.0"},

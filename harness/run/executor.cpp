@@ -12,6 +12,7 @@
 #include "harness/os/system.hpp"
 #include "harness/run/outcome.hpp"
 #include "harness/run/trivial_kernel.hpp"
+#include "harness/suite/device_limits.hpp"
 #include "harness/suite/fixture.hpp"
 #include "harness/suite/kernel_source.hpp"
 
@@ -166,6 +167,9 @@ Json Executor::run(const Json& request) {
       outcome.result = {
           .status = Status::skip, .message = "no evidence: " + progress.lack_of_evidence, .lacks_evidence = true};
     }
+  } catch (const IllegalLimit&) {
+    progress.rule = limit_rule;
+    outcome = outcome_of_current_exception();
   } catch (...) {
     outcome = outcome_of_current_exception();
   }

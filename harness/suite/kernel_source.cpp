@@ -61,7 +61,7 @@ std::string KernelSource::with_bindings(std::string_view source) const {
 
 std::string required_size(const Device& device, Extent group) {
   group.resize(3, 1);
-  if (KernelLimits{device.max_group_size, device.max_item_sizes, 0}.fit(group) != group) return {};
+  if (KernelLimits{device.max_group_size, device.max_item_sizes, 0}.largest(group) != group) return {};
   return concat("__attribute__((reqd_work_group_size(", join(group, ", "), ")))\n");
 }
 

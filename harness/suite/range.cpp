@@ -44,23 +44,45 @@ std::ostream& operator<<(std::ostream& out, const Range& range) {
   return out;
 }
 
-Extent KernelLimits::fit(Extent wanted, size_t local_bytes_per_item) const {
-  if (local_bytes_per_item > local_bytes) throw Unsupported("needs more local memory than the device has");
-  const size_t most =
-      local_bytes_per_item == 0 ? group_size : std::min(group_size, local_bytes / local_bytes_per_item);
+size_t KernelLimits::local_room(size_t wanted) const {
+  if (wanted > local_bytes && on_local_shortage) on_local_shortage();
+  return std::min(wanted, local_bytes);
+}
+
+Extent KernelLimits::largest(Extent wanted, size_t local_bytes_per_item) const {
+  const auto shrink_to = [&](size_t items) {
+    while (volume(wanted) > std::max<size_t>(items, 1)) --*std::max_element(wanted.begin(), wanted.end());
+  };
   for (size_t d = 0; d < wanted.size(); ++d) wanted[d] = std::max<size_t>(1, std::min(wanted[d], item_sizes.at(d)));
-  while (volume(wanted) > std::max<size_t>(most, 1)) --*std::max_element(wanted.begin(), wanted.end());
+  shrink_to(group_size);
+  if (local_bytes_per_item == 0) return wanted;
+  const size_t items = local_room(volume(wanted) * local_bytes_per_item) / local_bytes_per_item;
+  if (items == 0) throw Unsupported("needs more local memory than the device has");
+  shrink_to(items);
   return wanted;
 }
 
+Extent KernelLimits::fit(Extent wanted, size_t local_bytes_per_item) const {
+  const bool wants_several = std::any_of(wanted.begin(), wanted.end(), [](size_t size) { return size > 1; });
+  Extent group = largest(std::move(wanted), local_bytes_per_item);
+  if (wants_several && volume(group) == 1) throw Unsupported("needs work-groups of more than one item");
+  return group;
+}
+
 Range KernelLimits::range_for(const Shape& shape, size_t local_bytes_per_item) const {
+  const auto has_remainder = [&](const Extent& group) {
+    return std::any_of(shape.uneven_dimensions.begin(), shape.uneven_dimensions.end(),
+                       [&](size_t dimension) { return group.at(dimension) > 1; });
+  };
   Range range = Range::of_groups(shape.groups, fit(shape.group, local_bytes_per_item), shape.offset);
+  if (has_remainder(shape.group) && !has_remainder(range.local))
+    throw Unsupported("needs work-groups wide enough to leave a remainder");
   for (const size_t dimension : shape.uneven_dimensions) range = range.with_remainder(dimension);
   return range;
 }
 
 void KernelLimits::require(const Extent& group, size_t local_bytes_per_item) const {
-  if (fit(group, local_bytes_per_item) != group)
+  if (largest(group, local_bytes_per_item) != group)
     throw Unsupported("needs larger work-groups than the device allows");
 }
 

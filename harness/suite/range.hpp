@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <iosfwd>
 #include <vector>
 
@@ -57,12 +58,20 @@ struct Shape {
 struct KernelLimits {
   size_t group_size;
   Extent item_sizes;
-  /// Left for `local` arguments.
+  /// Left for `local` arguments. A case that does less when this is small asks local_room().
   size_t local_bytes;
+  /// Called when local memory is what a case runs short of. It throws if the device has less than is legal.
+  std::function<void()> on_local_shortage{};
 
   /// The largest group, no larger than `wanted` in any dimension, that fits with so much local memory per item.
+  /// Skips the case if it wanted several work-items and would get one, since no barrier or group function can then
+  /// go wrong.
   Extent fit(Extent wanted, size_t local_bytes_per_item = 0) const;
-  /// The shape, with groups fitted so.
+  /// The same without that skip, for a case that can fail in groups of one.
+  Extent largest(Extent wanted, size_t local_bytes_per_item = 0) const;
+  /// As many of the `wanted` bytes of local memory as there are.
+  size_t local_room(size_t wanted) const;
+  /// The shape, with groups fitted as by fit(). Skips the case if that loses all of the shape's remainders.
   Range range_for(const Shape& shape, size_t local_bytes_per_item = 0) const;
   /// Skips the case unless groups of just this size fit.
   void require(const Extent& group, size_t local_bytes_per_item = 0) const;

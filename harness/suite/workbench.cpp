@@ -4,6 +4,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
+#include "harness/suite/device_limits.hpp"
 
 namespace clvet {
 namespace {
@@ -50,6 +51,9 @@ Workbench Workbench::on_device(const DeviceId& device) const {
 }
 
 Queue Workbench::new_queue(const Traced<cl_command_queue_properties>& properties) const {
+  if (device().is_custom() && (properties.value & CL_QUEUE_PROFILING_ENABLE) != 0 &&
+      !device().claims(CL_DEVICE_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE))
+    throw Unsupported("needs profiling, which a custom device may lack");
   return calls().create_queue(context_, device_, properties);
 }
 
@@ -64,22 +68,29 @@ Kernel Workbench::kernel(const std::string& name) const {
 }
 
 KernelLimits Workbench::limits(const Kernel& kernel) const {
-  const size_t group_size =
-      calls().query<size_t>(api::clGetKernelWorkGroupInfo, kernel, device_, NAMED(CL_KERNEL_WORK_GROUP_SIZE)).value;
+  const Extent& item_sizes = device().max_item_sizes;
+  if (device().max_group_size == 0) require_legal_limit(*this, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  if (volume(item_sizes) == 0) require_legal_limit(*this, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  const Traced<size_t> group_size =
+      calls().query<size_t>(api::clGetKernelWorkGroupInfo, kernel, device_, NAMED(CL_KERNEL_WORK_GROUP_SIZE));
+  if (group_size.value == 0) require_at_least(*this, "CL_KERNEL_WORK_GROUP_SIZE", group_size, 1);
   const size_t used =
       calls()
           .query<cl_ulong>(api::clGetKernelWorkGroupInfo, kernel, device_, NAMED(CL_KERNEL_LOCAL_MEM_SIZE))
           .value;
   // What the kernel uses itself may be padded so that an argument of the widest type can follow it.
   const size_t reserved = std::min(device().local_memory_bytes, round_up(used, sizeof(cl_long16)));
-  return {std::min(group_size, device().max_group_size), device().max_item_sizes,
-          device().local_memory_bytes - reserved};
+  return {std::min(group_size.value, device().max_group_size), item_sizes, device().local_memory_bytes - reserved,
+          [bench = *this] { require_legal_limit(bench, CL_DEVICE_LOCAL_MEM_SIZE); }};
 }
 
 Buffer Workbench::make_buffer(const HostArray& contents, size_t guard_bytes) const {
   const std::span<const uint8_t> bytes = contents.bytes();
   const size_t size = bytes.size() + guard_bytes;
-  if (size > device().max_allocation_bytes) throw Unsupported("needs a larger buffer than the device allows");
+  if (size > device().max_allocation_bytes) {
+    require_legal_limit(*this, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    throw Unsupported("needs a larger buffer than the device allows");
+  }
   const bool all_poison = std::all_of(bytes.begin(), bytes.end(), [](uint8_t byte) { return byte == poison_byte; });
   const Traced<uint8_t*> host = calls().host_memory(size, all_poison ? bytes.first(0) : bytes);
   const Memory memory = calls().create(api::clCreateBuffer, context_, NAMED(CL_MEM_COPY_HOST_PTR), size, host);

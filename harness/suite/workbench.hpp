@@ -70,11 +70,14 @@ class Workbench {
 
   /// The case's source alone, in which `$name` is `name`.
   Traced<const char*> source() const { return {state_->source.c_str(), "source"}; }
+  /// The options that the case's program was built with, the user's among them.
+  const std::string& build_options() const { return state_->builder.options(); }
   /// Builds the case's source alone with further options.
   BuildAttempt attempt_build(const std::string& options) const;
   /// The kernel that the source calls `$name`.
   Kernel kernel(const std::string& name) const;
-  /// Ask before setting `local` arguments, which count against the answer.
+  /// Ask before setting `local` arguments, which count against the answer. Fails the case if the limits on
+  /// work-groups are illegal.
   KernelLimits limits(const Kernel& kernel) const;
 
   /// An input, which must still hold `contents` when the case or subcase ends.

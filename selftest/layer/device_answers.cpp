@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "selftest/layer/calls.hpp"
+
 namespace clvet::layer {
 
 cl_int give(const Bytes& answer, size_t room, void* value, size_t* size) {
@@ -23,4 +25,36 @@ void edit_device_answer(cl_device_info query, const std::function<Bytes(Bytes)>&
   });
 }
 
+void set_device_number(cl_device_info query, cl_ulong value) {
+  edit_device_answer(query, [number = bytes_of(value)](Bytes answer) {
+    for (size_t i = 0; i < answer.size(); ++i) answer[i] = number[i % number.size()];
+    return answer;
+  });
+}
+
+void refuse_device_query(cl_device_info query) {
+  INTERCEPT(clGetDeviceInfo, [query](const auto& next, cl_device_id device, cl_device_info asked, auto... rest) {
+    return asked == query ? CL_INVALID_VALUE : next(device, asked, rest...);
+  });
+}
+
+void set_kernel_number(cl_kernel_work_group_info query, cl_ulong value) {
+  editing_answer<&Api::clGetKernelWorkGroupInfo, cl_ulong>(query,
+                                                           [value](auto, cl_ulong& answer) { answer = value; })();
+}
+
+namespace {
+
+/// "answer=QUERY:VALUE", "refuse_query=QUERY" and "kernel_group_size=VALUE" take numbers.
+const Behaviour other_answer{"answer", [](const std::string& argument) {
+                               set_device_number(std::stoul(argument, nullptr, 0),
+                                                 std::stoull(argument.substr(argument.find(':') + 1)));
+                             }};
+const Behaviour refusal{"refuse_query",
+                        [](const std::string& query) { refuse_device_query(std::stoul(query, nullptr, 0)); }};
+const Behaviour group_size{"kernel_group_size", [](const std::string& size) {
+                             set_kernel_number(CL_KERNEL_WORK_GROUP_SIZE, std::stoull(size));
+                           }};
+
+}  // namespace
 }  // namespace clvet::layer

@@ -1,5 +1,6 @@
 // "disguise=VERSION" makes a capable 3.x device present itself as 1.1, 1.2, 2.0, 2.2 or "embedded", the least that
-// 3.0 allows. It aborts on any call, query or launch that such a device could not take.
+// 3.0 allows. Four more cannot compile OpenCL C: "no_compiler", "il_only", "custom" and "custom_2.0". A disguise
+// aborts on any call, query or launch that such a device could not take.
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,7 @@
 
 #include "selftest/layer/builtins.hpp"
 #include "selftest/layer/device_answers.hpp"
+#include "selftest/layer/legal_devices.hpp"
 
 namespace clvet::layer {
 namespace {
@@ -217,6 +219,21 @@ void shrink_to_embedded() {
 }
 
 void disguise(const std::string& name) {
+  if (name == "il_only") return drop_opencl_c();
+  if (name == "no_compiler") {
+    disguise("embedded");
+    return drop_compiler();
+  }
+  if (name.starts_with("custom")) {
+    const bool is_2_0 = name == "custom_2.0";
+    present_as(is_2_0 ? "2.0" : "3.0", "", "");
+    set_device_answer<cl_version>(CL_DEVICE_NUMERIC_VERSION, CL_MAKE_VERSION(3, 0, 0));
+    drop_optional_features();
+    drop_compiler();
+    become_custom();
+    if (is_2_0) forbid_newer_than(20);
+    return;
+  }
   if (name == "embedded") {
     present_as("3.0", "1.2", "");
     drop_optional_features();
