@@ -9,9 +9,10 @@
 namespace clvet {
 namespace {
 
-const Rules rules{
-    rule_on(RuleSubject::answer, {limit_rule, Strength::stated, "API: Querying Devices",
-                                  "Each limit is at least the minimum for the device's version and profile."})};
+const Rules rules{rule_on(
+    RuleSubject::answer,
+    {limit_rule, Strength::stated, "API: Querying Devices",
+     "Each limit is at least the minimum for the device's version and profile, and leaves a kernel room to run."})};
 
 void require_item_sizes(const Workbench& bench, const DeviceId& device, const Minimum& minimum, cl_ulong least) {
   Calls& calls = bench.calls();
@@ -52,6 +53,22 @@ void require_legal_limit(const Workbench& bench, cl_device_info query) {
     if (error.code() == CL_OUT_OF_HOST_MEMORY) throw;
     throw IllegalLimit(formatted("the query {} gave {}", minimum.query.text, error_name(error.code())));
   }
+}
+
+void require_legal_local_memory(const Workbench& bench, size_t used_bytes) {
+  require_legal_limit(bench, CL_DEVICE_LOCAL_MEM_SIZE);
+  const size_t all = bench.device().local_memory_bytes;
+  if (used_bytes <= all || bench.device().is_custom()) return;
+  // The case's kernel may really declare too much, but one that declares none cannot.
+  Calls& calls = bench.calls();
+  const Program program = build_program(calls, bench.context(), bench.device_id(),
+                                        calls.string("kernel void bare(global int* out) { *out = 1; }"), "");
+  const Kernel kernel = calls.create(api::clCreateKernel, program, calls.string("bare"));
+  const Traced<cl_ulong> used = calls.query<cl_ulong>(api::clGetKernelWorkGroupInfo, kernel, bench.device_id(),
+                                                      NAMED(CL_KERNEL_LOCAL_MEM_SIZE));
+  const std::string what = "CL_KERNEL_LOCAL_MEM_SIZE of a kernel without local memory";
+  calls.journal().write(formatted("EXPECT({}, {}, {} <= {});", std::quoted(what), used.text, used.text, all));
+  if (used.value > all) throw IllegalLimit(formatted("{} is {}, expected <= {}", what, used.value, all));
 }
 
 }  // namespace clvet

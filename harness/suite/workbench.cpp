@@ -81,7 +81,7 @@ KernelLimits Workbench::limits(const Kernel& kernel) const {
   // What the kernel uses itself may be padded so that an argument of the widest type can follow it.
   const size_t reserved = std::min(device().local_memory_bytes, round_up(used, sizeof(cl_long16)));
   return {std::min(group_size.value, device().max_group_size), item_sizes, device().local_memory_bytes - reserved,
-          [bench = *this] { require_legal_limit(bench, CL_DEVICE_LOCAL_MEM_SIZE); }};
+          [bench = *this, used] { require_legal_local_memory(bench, used); }};
 }
 
 Buffer Workbench::make_buffer(const HostArray& contents, size_t guard_bytes) const {

@@ -192,6 +192,7 @@ void shrink_to_embedded() {
   set_device_answer<cl_uint>(CL_DEVICE_ADDRESS_BITS, 32);
   set_device_answer<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
   set_device_answer<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 1);
+  set_kernel_number(CL_KERNEL_WORK_GROUP_SIZE, 1);
   set_device_answer(CL_DEVICE_MAX_WORK_ITEM_SIZES, std::array<size_t, 3>{1, 1, 1});
   edit_device_answer(CL_DEVICE_OPENCL_C_ALL_VERSIONS, [](const Bytes&) {
     return named_versions({{"OpenCL C", CL_MAKE_VERSION(1, 0, 0)},

@@ -69,6 +69,7 @@ TEST_F(Limits, BelowTheMinimumFailTheCasesThatWouldShrinkOrSkip) {
     expect_illegal(barrier_case, answering(query.value, 0), query.text);
   }
   expect_illegal(barrier_case, "kernel_group_size=0", "CL_KERNEL_WORK_GROUP_SIZE");
+  expect_illegal(barrier_case, "kernel_uses_more_local_memory_than_exists", "CL_KERNEL_LOCAL_MEM_SIZE");
   expect_illegal(barrier_case, concat("refuse_query=", CL_DEVICE_MAX_WORK_GROUP_SIZE), "CL_INVALID_VALUE");
   expect_illegal("async_copy_global_to_local_int_x1", answering(CL_DEVICE_LOCAL_MEM_SIZE, 64), "LOCAL_MEM_SIZE");
   expect_illegal("pipe_max_args", answering(CL_DEVICE_MAX_PARAMETER_SIZE, 8), "MAX_PARAMETER_SIZE");
