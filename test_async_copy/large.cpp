@@ -26,6 +26,7 @@ void write_kernel(KernelSource& out, const Route& route) {
 }
 
 void run(Fixture& fx, const Route& route) {
+  if (std::string_view(route.in).find("strided") != std::string_view::npos) fx.checking("async.strided-gather");
   const Type type = type_named(route.type);
   const Kernel kernel = fx.kernel("pass_through");
   const KernelLimits limits = fx.limits(kernel);

@@ -49,7 +49,8 @@ void check_copy(Fixture& fx, const Form& form, Type type, const Range& range, Co
                             range,
                             tile_size,
                             copy.global_first + copy.count * copy.stride + margin,
-                            {copy.local_first, copy.global_first, copy.count, copy.stride}};
+                            {copy.local_first, copy.global_first, copy.count, copy.stride},
+                            copy.count != 0};
     check_tile_kernel(fx, type, launch, [&](GroupMemory& own) {
       own.copy(form.direction, copy.local_first, copy.global_first, copy.count, copy.stride);
     });
@@ -182,6 +183,7 @@ const Test long_strides{{.name = "async_long_stride",
                           write_copy(out, {direction, true}, type);
                         },
                         [](Fixture& fx, Direction direction, Type type) {
+                          if (direction == Direction::to_global) fx.checking("async.strided-scatter");
                           for (const size_t stride : {256, 4097, 65537})
                             check_copy(fx, {direction, true}, type, plain_range(fx), {3, stride});
                         }};

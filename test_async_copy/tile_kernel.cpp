@@ -3,6 +3,32 @@
 #include "harness/data/format.hpp"
 
 namespace clvet::async_copy {
+namespace {
+
+/// The rule that a copy has broken if it wrote its destination right, and something else too. Otherwise it is
+/// empty.
+std::string_view rule_of_stray_write(const HostArray& before, const HostArray& expected, const HostArray& got,
+                                     size_t group_size) {
+  if (!compare_in_order(expected, got.bytes())) return {};
+  const auto differs = [&](const HostArray& other, size_t i) {
+    return compare_in_order(expected.slice(i, 1), other.slice(i, 1).bytes()).has_value();
+  };
+  std::set<size_t> destination;
+  std::optional<size_t> stray;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (differs(before, i)) destination.insert(i);
+    if (!differs(got, i)) continue;
+    if (destination.contains(i)) return {};
+    if (!stray) stray = i;
+  }
+  if (!stray) return {};
+  const auto next = destination.upper_bound(*stray);
+  const bool is_in_gap = next != destination.begin() && next != destination.end() &&
+                         *std::prev(next) / group_size == *next / group_size;
+  return is_in_gap ? "async.strided-gaps" : "async.exact-extent";
+}
+
+}  // namespace
 
 Axis<Direction> directions() {
   return choices<Direction>({{"global_to_local", Direction::to_local}, {"local_to_global", Direction::to_global}});
@@ -71,6 +97,8 @@ void check_tile_kernel(Fixture& fx, Type type, const TileLaunch& launch,
   fx.set_args(kernel, args);
   fx.enqueue_kernel({fx.queue()}, kernel, launch.range);
 
+  const HostArray tiles_before = tiles;
+  const HostArray regions_before = regions;
   for (const Group& group : groups) {
     GroupMemory own{group, tiles.slice(group.index * launch.tile_size, launch.tile_size),
                     regions.slice(group.index * launch.region_size, launch.region_size)};
@@ -78,8 +106,16 @@ void check_tile_kernel(Fixture& fx, Type type, const TileLaunch& launch,
     tiles.assign(group.index * launch.tile_size, own.tile, 0, launch.tile_size);
     regions.assign(group.index * launch.region_size, own.memory, 0, launch.region_size);
   }
-  fx.expect_equal(formatted("local memory, {} elements a group", launch.tile_size), tiles_after, tiles);
-  fx.expect_equal(formatted("global memory, {} elements a group", launch.region_size), memory, regions);
+  const auto compare = [&](const char* space, size_t size, const Buffer& buffer, const HostArray& before,
+                           const HostArray& expected) {
+    const HostView got = fx.download(buffer);
+    const std::string_view rule =
+        launch.is_one_copy ? rule_of_stray_write(before, expected, got.contents(), size) : "";
+    if (!rule.empty()) fx.checking(rule);
+    fx.expect_equal(formatted("{} memory, {} elements a group", space, size), got, expected);
+  };
+  compare("local", launch.tile_size, tiles_after, tiles_before, tiles);
+  compare("global", launch.region_size, memory, regions_before, regions);
 }
 
 }  // namespace clvet::async_copy

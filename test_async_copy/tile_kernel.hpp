@@ -36,6 +36,8 @@ struct TileLaunch {
   size_t tile_size;
   size_t region_size;
   std::vector<size_t> arguments{};
+  /// The kernel stores nothing but one copy, so that copy has strayed if anything else changes.
+  bool is_one_copy = false;
 };
 
 /// A launch of a few groups that are no multiple of a vector width.

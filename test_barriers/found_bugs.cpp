@@ -127,23 +127,37 @@ constexpr const char* divergent_tail = R"(
     out[id] += seen;
   })";
 
+using language::interpreted_kernel;
+using language::InterpretedKernel;
+
+Axis<std::string_view, InterpretedKernel> under(std::string_view rule,
+                                                const std::vector<Choice<InterpretedKernel>>& kernels) {
+  return choices<std::string_view>({{"", rule}}) * separate_concerns(choices(kernels));
+}
+
 const Test found{
     {.name = "barrier_found",
      .summary = "Small kernels that real drivers have miscompiled give what the interpreter gives.",
-     .rules = {"barrier.per-group-paths", "barrier.in-callee", "barrier.loop", "barrier.conditional"},
+     .rules = {"barrier.per-group-paths", "barrier.plain-control-flow", "barrier.local-visibility", "barrier.loop",
+               "barrier.conditional"},
      .tier = Tier::standard},
-    separate_concerns(choices<language::InterpretedKernel>(
-        {{"conditional_sum_in_loop", language::interpreted_kernel(conditional_sum, {16}, 1)},
-         {"last_load_in_loop", language::interpreted_kernel(last_load, {2}, 1)},
-         {"triangular_sum", language::interpreted_kernel(triangular_sum, {2}, 1)},
-         {"narrow_counter", language::interpreted_kernel(narrow_counter, {2}, 1)},
-         {"flag_from_loop", language::interpreted_kernel(flag_from_loop, {2}, 1)},
-         {"toggled_flag", language::interpreted_kernel(toggled_flag, {2}, 1)},
-         {"load_before_copy", language::interpreted_kernel(load_before_copy, {2}, 1)},
-         {"switch_falls_past_barrier", language::interpreted_kernel(fall_through, {2}, 1)},
-         {"divergence_after_conditional_barrier", language::interpreted_kernel(divergent_tail, {2}, 1)}})),
-    language::write_interpreted,
-    language::run_interpreted};
+    under("barrier.plain-control-flow", {{"conditional_sum_in_loop", interpreted_kernel(conditional_sum, {16}, 1)},
+                                         {"last_load_in_loop", interpreted_kernel(last_load, {2}, 1)},
+                                         {"triangular_sum", interpreted_kernel(triangular_sum, {2}, 1)},
+                                         {"narrow_counter", interpreted_kernel(narrow_counter, {2}, 1)}}) +
+        under("barrier.loop", {{"flag_from_loop", interpreted_kernel(flag_from_loop, {2}, 1)},
+                               {"toggled_flag", interpreted_kernel(toggled_flag, {2}, 1)}}) +
+        under("barrier.local-visibility", {{"load_before_copy", interpreted_kernel(load_before_copy, {2}, 1)}}) +
+        under("barrier.conditional", {{"switch_falls_past_barrier", interpreted_kernel(fall_through, {2}, 1)}}) +
+        under("barrier.per-group-paths",
+              {{"divergence_after_conditional_barrier", interpreted_kernel(divergent_tail, {2}, 1)}}),
+    [](KernelSource& out, std::string_view, const InterpretedKernel& subject) {
+      language::write_interpreted(out, subject);
+    },
+    [](Fixture& fx, std::string_view rule, const InterpretedKernel& subject) {
+      fx.checking(rule);
+      language::run_interpreted(fx, subject);
+    }};
 
 }  // namespace
 }  // namespace clvet::barriers

@@ -14,6 +14,13 @@ struct Fence {
   const char* function = "barrier";
   const char* scope = "";
 
+  std::string_view rule() const {
+    if (*scope != 0) return global ? "barrier.explicit-scope" : "barrier.local-ignores-scope";
+    if (std::string_view(function) != "barrier") return "barrier.work-group-alias";
+    if (local && global) return "barrier.combined-flags";
+    return local ? "barrier.local-visibility" : "barrier.global-visibility";
+  }
+
   std::string call() const {
     return concat(function, '(', local ? "CLK_LOCAL_MEM_FENCE" : "", local && global ? " | " : "",
                   global ? "CLK_GLOBAL_MEM_FENCE" : "", *scope == 0 ? "" : ", ", scope, ')');
@@ -77,13 +84,13 @@ void run_shape(Fixture& fx, const Shape& shape, Hazard hazard, const Fence& fenc
       fx.launch(kernel, range, buffers[0], buffers[1], buffers[2], buffers[3], buffers[4],
                 local_array(type, capacity), capacity, shift);
       if (fence.local) fx.expect_equal("values passed through local memory", buffers[2], expected);
-      if (fence.global && !fence.local) fx.checking("barrier.global-visibility");
       if (fence.global) fx.expect_equal("values passed through global memory", buffers[3], expected);
     });
   }
 }
 
 void run(Fixture& fx, Hazard hazard, const Fence& fence, Type type) {
+  fx.checking(fence.rule());
   run_shape(fx, {{100}, {5}}, hazard, fence, type);
 }
 

@@ -136,21 +136,32 @@ void expect_uniform_only(Fixture& fx, bool because_of_the_device) {
   // Twice a prime, and larger than most work-groups, so that a driver is tempted to leave a remainder.
   constexpr size_t items = 2 * 5003;
   const Buffer remainders = fx.poisoned_words(items);
+  fx.checking("ndrange.uniform-chosen");
   fx.launch(kernel, {{items}}, remainders);
   fx.expect_equal("the remainder left by the driver's own local size", remainders, std::vector<uint32_t>(items, 0));
   fx.expect_success(fx.attempt_launch(kernel, {{8}, {4}}));
+  fx.checking("ndrange.uniform-required");
   fx.expect_code(fx.attempt_launch(kernel, {{10}, {4}}), {NAMED(CL_INVALID_WORK_GROUP_SIZE)});
 }
 
-const Test uniform{
-    {.name = "ndrange_uniform_required",
-     .summary = "Where work-groups must be uniform, uneven ones are refused and never chosen.",
-     .rules = {"ndrange.uniform-required"}},
-    choices<bool>({{"by_language", false, {Feature::opencl_1_2}, Tier::quick, {"-cl-std=CL1.2"}},
-                   {"by_option", false, {Feature::opencl_2_0}, Tier::quick, {"-cl-uniform-work-group-size"}},
-                   {"by_device", true}}),
+const Test uniform{{.name = "ndrange_uniform_required",
+                    .summary = "Where work-groups must be uniform, uneven ones are refused and never chosen.",
+                    .rules = {"ndrange.uniform-required", "ndrange.uniform-chosen"}},
+                   choices<bool>({{"by_language", false, {Feature::opencl_1_2}, Tier::quick, {"-cl-std=CL1.2"}},
+                                  {"by_device", true}}),
+                   [](KernelSource& out) { out << report_sizes; },
+                   expect_uniform_only};
+
+const Test uniform_by_option{
+    {.name = "ndrange_uniform_required_by_option",
+     .summary =
+         "-cl-uniform-work-group-size is accepted, and uneven work-groups are then refused and never chosen.",
+     .rules = {"ndrange.uniform-option", "ndrange.uniform-required", "ndrange.uniform-chosen"},
+     .needs = {Feature::opencl_2_0},
+     .build = {"-cl-uniform-work-group-size"}},
+    once(),
     [](KernelSource& out) { out << report_sizes; },
-    expect_uniform_only};
+    [](Fixture& fx) { expect_uniform_only(fx, false); }};
 
 const Extent required{4, 2};
 
@@ -171,6 +182,7 @@ void expect_required(Fixture& fx, bool uneven) {
   for (size_t i = 0; uneven && i < expected.size(); ++i) expected[i] = i % width < 4 ? 42 : 32;
   fx.expect_equal("local sizes", sizes, expected);
   if (uneven) return;
+  fx.checking("ndrange.required-size-error");
   for (const Extent& other : {Extent{2, 2}, Extent{4, 1}}) {
     fx.expect_code(fx.attempt_launch(kernel, {{8, 2}, other}), {NAMED(CL_INVALID_WORK_GROUP_SIZE)});
   }
@@ -178,7 +190,7 @@ void expect_required(Fixture& fx, bool uneven) {
 
 const Test fixed{{.name = "ndrange_required_size",
                   .summary = "reqd_work_group_size admits its own size, with a remainder too, and no other.",
-                  .rules = {"ndrange.required-size"}},
+                  .rules = {"ndrange.required-size", "ndrange.required-size-error"}},
                  choices<bool>({{"uniform", false}, {"non_uniform", true, {Feature::non_uniform_groups}}}),
                  write_required,
                  expect_required};

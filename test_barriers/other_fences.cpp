@@ -1,23 +1,27 @@
 // Barriers without flags, for sub-groups, for images, and as a release to other work-groups.
 
 #include "harness/clvet.hpp"
+#include "harness/suite/checks.hpp"
 
 namespace clvet::barriers {
 namespace {
 
-/// Runs `$echo`, which must give every work-item its own input back by whatever way.
-void expect_echo(Fixture& fx) {
+/// Runs `$echo`, which must give every work-item its own input back by whatever way. Returns what it left in
+/// `team`.
+size_t expect_echo(Fixture& fx) {
   const Kernel kernel = fx.kernel("echo");
   const Range range = Range::of_groups({4}, fx.limits(kernel).fit({100}, sizeof(cl_uint)));
   const std::vector<uint32_t> data = fx.rng().words(range.items());
   const Buffer out = fx.poisoned_words(data.size());
   const Buffer shared = fx.poisoned_words(data.size());
-  fx.launch(kernel, range, fx.upload(data), out, shared, LocalArray{range.local[0] * sizeof(cl_uint)});
+  const Buffer team = fx.poisoned_words(1);
+  fx.launch(kernel, range, fx.upload(data), out, shared, team, LocalArray{range.local[0] * sizeof(cl_uint)});
   fx.expect_equal("out", out, data);
+  return fx.download(team).contents().lane(0);
 }
 
 constexpr const char* echo_head = R"(
-  kernel void $echo(global const uint* in, global uint* out, global uint* shared, local uint* tile) {
+  kernel void $echo(global const uint* in, global uint* out, global uint* shared, global uint* team, local uint* tile) {
     uint value = in[get_global_id(0)];)";
 
 const Test no_flags{{.name = "barrier_no_flags",
@@ -33,7 +37,10 @@ const Test no_flags{{.name = "barrier_no_flags",
     out[get_global_id(0)] = tile[get_local_id(0)] ^ 7;
   })";
                     },
-                    expect_echo};
+                    [](Fixture& fx, std::string_view function) {
+                      if (function == "sub_group_barrier") fx.checking("barrier.sub-group-scope");
+                      expect_echo(fx);
+                    }};
 
 struct SubGroupFence {
   const char* memory;
@@ -51,6 +58,7 @@ void write_sub_group_exchange(KernelSource& out, const SubGroupFence& fence, con
     const uint size = get_sub_group_size();
     const uint first = get_sub_group_id() + 1 < get_num_sub_groups() ? get_sub_group_id() * size : get_local_size(0) - size;
     const uint mine = first + get_sub_group_local_id(), partner = first + size - 1 - get_sub_group_local_id();
+    if (get_global_id(0) == 0) *team = get_max_sub_group_size();
     if ($PART) {
       $MEMORY[mine] = value + 1;
       $BARRIER;
@@ -77,7 +85,11 @@ const Test sub_group{
          {"work_group_scope", {"shared", "CLK_GLOBAL_MEM_FENCE, memory_scope_work_group"}, {}, Tier::standard}}) *
         choices<const char*>({{"all", "true"}, {"some", "(get_sub_group_id() + get_group_id(0)) % 2 == 0"}}),
     write_sub_group_exchange,
-    expect_echo};
+    [](Fixture& fx, const SubGroupFence& fence, const char*) {
+      if (std::string_view(fence.arguments).find_first_of(",|") != std::string_view::npos)
+        fx.checking("barrier.sub-group-scope");
+      if (expect_echo(fx) == 1) lack_evidence(fx, "each sub-group has one work-item");
+    }};
 
 struct ImageUse {
   const char* statements;
@@ -159,7 +171,7 @@ const Test image_self{{.name = "barrier_own_image_write",
 /// A group that finds no flag raised does not wait for one. It takes the input instead, so the result is the same.
 void write_publication(KernelSource& out) {
   out << R"(
-  kernel void $publish(global const uint* in, global uint* out, global uint* shared, global atomic_uint* flags) {
+  kernel void $publish(global const uint* in, global uint* out, global uint* shared, global atomic_uint* flags, global uint* saw) {
     const uint size = get_local_size(0), group = get_group_id(0);
     shared[get_global_id(0)] = in[get_global_id(0)];
     // A barrier releases before it acquires. So item 0 gathers the group's writes in one, and releases them in the next.
@@ -172,6 +184,7 @@ void write_publication(KernelSource& out) {
     work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
     const uint index = other * size + get_local_id(0);
     out[index] = is_published ? shared[index] : in[index];
+    saw[index] = is_published;
   })";
 }
 
@@ -182,9 +195,17 @@ void publish(Fixture& fx) {
   const std::vector<uint32_t> data = fx.rng().words(range.items());
   const Buffer out = fx.poisoned_words(data.size());
   const Buffer shared = fx.poisoned_words(data.size());
+  const Buffer saw = fx.poisoned_words(data.size());
   const Buffer flags = fx.writable(std::vector<uint32_t>(groups, 0));
-  fx.launch(kernel, range, fx.upload(data), out, shared, flags);
+  fx.launch(kernel, range, fx.upload(data), out, shared, flags, saw);
   fx.expect_equal("values seen behind a raised flag", out, data);
+
+  const HostArray sightings = fx.download(saw).contents();
+  size_t raised = 0;
+  for (size_t i = 0; i < sightings.size(); ++i) raised += sightings.lane(i) == 1 ? 1 : 0;
+  add_count(fx, "the other group's flag", "raised", raised);
+  add_count(fx, "the other group's flag", "not raised", sightings.size() - raised);
+  if (raised == 0) lack_evidence(fx, "no work-item found another group's flag raised");
 }
 
 const Test release{

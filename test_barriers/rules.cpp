@@ -37,6 +37,8 @@ const Rules rules{
      "A barrier works in a branch that all work-items of the group take or none does."},
     {"barrier.per-group-paths", derived, sync,
      "Work-groups may take different paths to and around barriers, and work-items may diverge between them."},
+    {"barrier.plain-control-flow", derived, "C: The OpenCL C Programming Language",
+     "Loops and branches that hold no barrier run for each work-item as they do in C99."},
     {"barrier.in-callee", derived, sync,
      "A barrier works in a called function, and private values keep their contents across it."},
     {"barrier.image-group", stated, image,
@@ -63,13 +65,16 @@ const Rules rules{
      "get_local_linear_id counts without gaps, by the sizes of the group at hand."},
     {"ndrange.unused-dimension", stated, items,
      "Beyond get_work_dim, sizes and counts are 1, and ids and offsets 0."},
-    rule_on(
-        invalid_use,
-        {"ndrange.uniform-required", stated, executing,
-         "Where groups must be uniform, an uneven local size gives CL_INVALID_WORK_GROUP_SIZE and a NULL one is "
-         "chosen to divide."}),
-    {"ndrange.required-size", stated, executing,
-     "A kernel with reqd_work_group_size runs at that local size; another gives CL_INVALID_WORK_GROUP_SIZE."},
+    rule_on(building, {"ndrange.uniform-option", stated, "API: Optimization Options",
+                       "From OpenCL 2.0 a build accepts -cl-uniform-work-group-size."}),
+    {"ndrange.uniform-chosen", stated, executing,
+     "Where groups must be uniform, a local size that divides the range works, and a NULL one is chosen to divide "
+     "it."},
+    rule_on(invalid_use, {"ndrange.uniform-required", stated, executing,
+                          "Where groups must be uniform, an uneven local size gives CL_INVALID_WORK_GROUP_SIZE."}),
+    {"ndrange.required-size", stated, executing, "A kernel with reqd_work_group_size runs at that local size."},
+    rule_on(invalid_use, {"ndrange.required-size-error", stated, executing,
+                          "A local size other than the required one gives CL_INVALID_WORK_GROUP_SIZE."}),
 };
 
 }  // namespace

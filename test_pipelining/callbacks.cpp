@@ -68,28 +68,43 @@ class Listener {
   std::exception_ptr failure_;
 };
 
-void listen(Fixture& fx, const Traced<cl_int>& status, bool is_late) {
-  const Buffer data = fx.poisoned_words(words);
-  const Event gate = fx.user_event();
-  const Event event = launch_stage(fx, {fx.queue(), {gate}}, data, data, 0);
+/// Sets three callbacks on a launch, while it is held or once it is complete, and then releases all that it made.
+std::vector<Listener*> listeners_of_a_launch(Fixture& fx, const Traced<cl_int>& status, bool is_late) {
   std::vector<Listener*> listeners;
-  const auto add_listeners = [&] {
-    while (listeners.size() < 3) listeners.push_back(&Listener::on(fx, event, status));
-  };
-  if (!is_late) add_listeners();
-  fx.release({gate}, {fx.queue()}, [&] {
-    if (!is_late && status.value != CL_SUBMITTED)
-      fx.expect(!listeners[0]->was_called(), "a callback ran while its command was held");
+  fx.scope([&] {
+    const Queue queue = fx.new_queue();
+    const Buffer data = fx.poisoned_words(words);
+    const Event gate = fx.user_event();
+    const Event event = launch_stage(fx, {queue, {gate}}, data, data, 0);
+    const auto add_listeners = [&] {
+      while (listeners.size() < 3) listeners.push_back(&Listener::on(fx, event, status));
+    };
+    if (!is_late) add_listeners();
+    fx.release({gate}, {queue}, [&] {
+      if (!is_late && status.value != CL_SUBMITTED)
+        fx.expect(!listeners[0]->was_called(), "a callback ran while its command was held");
+    });
+    fx.wait({event});
+    // The change of status calls an early callback. A late one is due only when the event is destroyed.
+    for (Listener* listener : listeners) listener->statuses();
+    add_listeners();
   });
-  fx.wait({event});
-  add_listeners();
+  return listeners;
+}
+
+void listen(Fixture& fx, const Traced<cl_int>& status, bool is_late) {
+  const std::vector<Listener*> listeners = listeners_of_a_launch(fx, status, is_late);
   for (Listener* listener : listeners) listener->statuses();
   std::this_thread::sleep_for(std::chrono::milliseconds(5));  // Time for a second call that should not come.
+  for (Listener* listener : listeners) {
+    const size_t calls = listener->statuses().size();
+    fx.expect(calls == 1, formatted("a callback was called {} times", calls));
+  }
   fx.checking("event.callback-status");
   for (Listener* listener : listeners) {
-    fx.expect(listener->statuses() == std::vector{status.value},
-              concat("a callback for ", status.text, " (", status.value, ") was called with ",
-                     join(listener->statuses(), ", ")));
+    const cl_int given = listener->statuses()[0];
+    fx.expect(given == status.value,
+              formatted("a callback for {} ({}) was called with {}", status.text, status.value, given));
   }
 }
 
@@ -106,7 +121,7 @@ const Test firing{
 
 const Test terminated{{.name = "event_callback_on_failure",
                        .summary = "The completion callback of an event that fails gets a negative status.",
-                       .rules = {"event.callback-status"},
+                       .rules = {"event.callback-fires", "event.callback-status"},
                        .tier = Tier::standard,
                        .build = {.isolated = true}},
                       once(),
@@ -115,8 +130,9 @@ const Test terminated{{.name = "event_callback_on_failure",
                         const Event event = fx.new_context({fx.device_id()}).user_event();
                         Listener& listener = Listener::on(fx, event, NAMED(CL_COMPLETE));
                         fx.calls().set_user_event(event, -7);
-                        fx.expect(listener.statuses()[0] < 0,
-                                  formatted("the callback was given {}", listener.statuses()[0]));
+                        const cl_int given = listener.statuses()[0];
+                        fx.checking("event.callback-status");
+                        fx.expect(given < 0, formatted("the callback was given {}", given));
                       }};
 
 /// A profiled read, held back until `action` has been set as its completion callback.

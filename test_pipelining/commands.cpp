@@ -85,20 +85,34 @@ ReturnCode map(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
   return code;
 }
 
-ReturnCode unmap(Fixture& fx, const Queue& queue, const WaitArguments& wait) {
+/// The pointer of a map may not be used until the map has completed.
+ReadyCommand ready_unmap(Fixture& fx, const Queue& queue) {
   const Buffer buffer = fx.poisoned_words(words);
-  const HostView mapped = fx.map({queue}, buffer, NAMED(CL_MAP_WRITE), 0, words).view;
-  ReturnCode code = attempt(fx, api::clEnqueueUnmapMemObject, wait, queue, buffer.memory, mapped.address);
-  if (code.value != CL_SUCCESS) attempt(fx, api::clEnqueueUnmapMemObject, {}, queue, buffer.memory, mapped.address);
-  return code;
+  const HostView mapped = fx.map({queue}, buffer, NAMED(CL_MAP_WRITE), 0, words, true).view;
+  return {[&fx, queue, buffer, mapped](const WaitArguments& wait) {
+    ReturnCode code = attempt(fx, api::clEnqueueUnmapMemObject, wait, queue, buffer.memory, mapped.address);
+    if (code.value != CL_SUCCESS)
+      attempt(fx, api::clEnqueueUnmapMemObject, {}, queue, buffer.memory, mapped.address);
+    return code;
+  }};
 }
 
 }  // namespace
 
-Event CommandType::enqueue(Fixture& fx, const On& on) const {
+Event ReadyCommand::enqueue(Fixture& fx, const Events& after) const {
   const Traced<cl_event*> event = fx.calls().variable<cl_event>("event");
-  fx.expect_success(attempt(fx, on.queue, {on.after.size(), fx.calls().array("cl_event", on.after), event}));
+  fx.expect_success(attempt({after.size(), fx.calls().array("cl_event", after), event}));
   return fx.calls().adopt(read(event));
+}
+
+ReadyCommand CommandType::ready_on(Fixture& fx, const Queue& queue) const {
+  if (type.value == CL_COMMAND_UNMAP_MEM_OBJECT) return ready_unmap(fx, queue);
+  return {[&fx, queue, call = attempt](const WaitArguments& wait) { return call(fx, queue, wait); }};
+}
+
+bool CommandType::may_be_idle() const {
+  return type.value == CL_COMMAND_MARKER || type.value == CL_COMMAND_BARRIER ||
+         type.value == CL_COMMAND_MIGRATE_MEM_OBJECTS;
 }
 
 Axis<CommandType> command_types() {
@@ -110,7 +124,7 @@ Axis<CommandType> command_types() {
        {"read", {NAMED(CL_COMMAND_READ_BUFFER), read_back}},
        {"copy", {NAMED(CL_COMMAND_COPY_BUFFER), copy}, {}, Tier::standard},
        {"map", {NAMED(CL_COMMAND_MAP_BUFFER), map}, {}, Tier::standard},
-       {"unmap", {NAMED(CL_COMMAND_UNMAP_MEM_OBJECT), unmap}, {}, Tier::standard},
+       {"unmap", {NAMED(CL_COMMAND_UNMAP_MEM_OBJECT), nullptr}, {}, Tier::standard},
        {"fill", {NAMED(CL_COMMAND_FILL_BUFFER), fill}, newer, Tier::standard},
        {"migrate", {NAMED(CL_COMMAND_MIGRATE_MEM_OBJECTS), migrate}, newer, Tier::standard},
        {"read_rect",

@@ -11,12 +11,23 @@ struct WaitArguments {
   Traced<cl_event*> event;
 };
 
+/// A command that lacks only its wait list.
+struct ReadyCommand {
+  std::function<ReturnCode(const WaitArguments&)> attempt;
+
+  Event enqueue(Fixture& fx, const Events& after = {}) const;
+};
+
 /// A small, valid command of one type, on buffers of its own. It needs write_stages().
 struct CommandType {
   Traced<cl_command_type> type;
+  /// Null for an unmap, which has a map to do first.
   ReturnCode (*attempt)(Fixture&, const Queue&, const WaitArguments&);
 
-  Event enqueue(Fixture& fx, const On& on) const;
+  /// This may wait for the queue, so it comes before anything is held back.
+  ReadyCommand ready_on(Fixture& fx, const Queue& queue) const;
+  /// A marker, a barrier or the migration of a buffer that is in place may give the device nothing to execute.
+  bool may_be_idle() const;
 };
 
 Axis<CommandType> command_types();

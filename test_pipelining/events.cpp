@@ -1,5 +1,7 @@
 // Events and user events: what they report, and how they refuse misuse.
 
+#include "harness/suite/checks.hpp"
+#include "harness/suite/loader.hpp"
 #include "test_pipelining/commands.hpp"
 
 namespace clvet::pipelining {
@@ -14,24 +16,30 @@ const Test info{
     command_types(),
     write_stages,
     [](Fixture& fx, const CommandType& command) {
-      const Event event = command.enqueue(fx, {fx.queue()});
+      const Event event = command.ready_on(fx, fx.queue()).enqueue(fx);
       fx.expect_info<cl_command_type>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_TYPE), command.type);
       fx.expect_info<cl_command_queue>(api::clGetEventInfo, event, NAMED(CL_EVENT_COMMAND_QUEUE), fx.queue());
       fx.expect_info<cl_context>(api::clGetEventInfo, event, NAMED(CL_EVENT_CONTEXT), fx.context());
     }};
 
 void watch_status(Fixture& fx, const CommandType& command) {
+  const ReadyCommand ready = command.ready_on(fx, fx.queue());
   const Event gate = fx.user_event();
-  const Event event = command.enqueue(fx, {fx.queue(), {gate}});
+  const Event event = ready.enqueue(fx, {gate});
+  std::vector<Traced<cl_int>> while_held{fx.status_of(event)};
+  force_order(fx, {gate}, {fx.queue()}, [&] { while_held.push_back(fx.status_of(event)); });
+  fx.checking("event.user-gates");
+  fx.expect_at_least("the status behind a user event", while_held.back(), NAMED(CL_RUNNING));
+
+  fx.checking("event.status-order");
   Traced<cl_int> last = NAMED(CL_QUEUED);
-  const auto look = [&](const Traced<cl_int>& least) {
-    const Traced<cl_int> status = fx.status_of(event);
+  const auto expect_next = [&](const Traced<cl_int>& status, const Traced<cl_int>& least) {
     fx.expect_at_least("the status", status, least);
     fx.expect_at_most("the status, which must not go back,", status, std::exchange(last, status));
   };
-  look(NAMED(CL_SUBMITTED));
-  fx.release({gate}, {fx.queue()}, [&] { look(NAMED(CL_SUBMITTED)); });
-  for (int i = 0; i < 5; ++i) look(NAMED(CL_COMPLETE));
+  for (const Traced<cl_int>& status : while_held) expect_next(status, NAMED(CL_SUBMITTED));
+  for (int i = 0; i < 5; ++i) expect_next(fx.status_of(event), NAMED(CL_COMPLETE));
+  fx.checking("event.wait");
   fx.wait({event});
   fx.expect_value("the status after the wait", fx.status_of(event), NAMED(CL_COMPLETE));
 }
@@ -45,24 +53,31 @@ const Test statuses{{.name = "event_status",
 
 /// Each command has a queue of its own, and a list in which all events but one are complete.
 void hold_by_each_position(Fixture& fx, const CommandType& command) {
+  const std::vector<std::pair<size_t, size_t>> places{{3, 0}, {3, 1}, {3, 2}, {70, 69}};
+  // A driver that compiles at the first launch would be too slow to run it too early.
+  fx.wait({command.ready_on(fx, fx.queue()).enqueue(fx)});
   const Event done = fx.marker({fx.queue()});
   fx.wait({done});
+  std::vector<Queue> queues{fx.queue()};
+  std::vector<ReadyCommand> commands;
+  while (commands.size() < 2 * places.size())
+    commands.push_back(command.ready_on(fx, queues.emplace_back(fx.new_queue())));
+
   const Event gate = fx.user_event();
   const Event relay = fx.read({fx.queue(), {gate}}, fx.poisoned_words(1), fx.landing(type_named("uint"), 1));
-  std::vector<Queue> queues{fx.queue()};
   std::vector<std::string> labels;
   Events events;
-  for (const auto& [length, position] : {std::pair<size_t, size_t>{3, 0}, {3, 1}, {3, 2}, {70, 69}}) {
+  for (const auto& [length, position] : places) {
     for (const Event& holder : {gate, relay}) {
       Events list(length, done);
       list[position] = holder;
-      events.push_back(command.enqueue(fx, {queues.emplace_back(fx.new_queue()), list}));
+      events.push_back(commands[events.size()].enqueue(fx, list));
       labels.push_back(concat("the status behind ",
                               holder.value == gate.value ? "a user event" : "another queue's command",
                               ", as event ", position + 1, " of ", length, ','));
     }
   }
-  fx.release({gate}, queues, [&] {
+  force_order(fx, {gate}, queues, [&] {
     for (size_t i = 0; i < events.size(); ++i)
       fx.expect_at_least(labels[i], fx.status_of(events[i]), NAMED(CL_RUNNING));
   });
@@ -91,7 +106,8 @@ void pass_bad_lists(Fixture& fx, const CommandType& command) {
   const auto expect_refusal = [&](const char* label, size_t count, const Events& list, const Traced<cl_int>& code) {
     fx.subcase(label, [&] {
       const Traced<cl_event*> event = calls.variable<cl_event>("event");
-      const ReturnCode actual = command.attempt(fx, fx.queue(), {count, calls.array("cl_event", list), event});
+      const ReturnCode actual =
+          command.ready_on(fx, fx.queue()).attempt({count, calls.array("cl_event", list), event});
       // A refused command makes no event, but nothing says what it leaves in the variable.
       if (actual.value == CL_SUCCESS) calls.adopt(read(event));
       fx.expect_code(actual, {code});
@@ -101,12 +117,13 @@ void pass_bad_lists(Fixture& fx, const CommandType& command) {
   expect_refusal("a list without a count", 0, {good}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
   expect_refusal("NULL in the list", 2, {good, nullptr}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
   expect_refusal("another context's event", 2, {good, foreign}, NAMED(CL_INVALID_CONTEXT));
-  command.enqueue(fx, {fx.queue(), {good, good}});
+  fx.checking("queue.wait-list");
+  command.ready_on(fx, fx.queue()).enqueue(fx, {good, good});
 }
 
 const Test bad_lists{{.name = "queue_bad_wait_list",
                       .summary = "Each command refuses a malformed wait list.",
-                      .rules = {"queue.wait-list-errors"}},
+                      .rules = {"queue.wait-list-errors", "queue.wait-list"}},
                      command_types(),
                      write_stages,
                      pass_bad_lists};
@@ -120,8 +137,16 @@ const Test bad_waits{
      .summary = "clWaitForEvents refuses a malformed list.",
      .rules = {"event.wait-errors"}},
     checks(
-        {{"no_count", [](Fixture& fx) { expect_wait(fx, 0, {fx.marker({fx.queue()})}, NAMED(CL_INVALID_VALUE)); }},
-         {"no_list", [](Fixture& fx) { expect_wait(fx, 1, {}, NAMED(CL_INVALID_VALUE)); }},
+        {{"no_count",
+          [](Fixture& fx) {
+            require_no_loader(fx);
+            expect_wait(fx, 0, {fx.marker({fx.queue()})}, NAMED(CL_INVALID_VALUE));
+          }},
+         {"no_list",
+          [](Fixture& fx) {
+            require_no_loader(fx);
+            expect_wait(fx, 1, {}, NAMED(CL_INVALID_VALUE));
+          }},
          {"null_event",
           [](Fixture& fx) {
             expect_wait(fx, 2, {fx.marker({fx.queue()}), nullptr}, NAMED(CL_INVALID_EVENT));
@@ -202,8 +227,9 @@ const auto failed_wait = NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 void expect_termination(Fixture& fx) {
   const Terminated ended = terminated_read(fx);
   fx.calls().attempt(api::clWaitForEvents, 1, fx.calls().array<cl_event>("cl_event", {ended.read}));
-  fx.expect_at_most("the status of the waiting command", fx.status_of(ended.read), -1);
   fx.expect_equal("the memory it would have written", ended.view, Words(64, poison_word));
+  fx.checking("event.terminated-status");
+  fx.expect_at_most("the status of the waiting command", fx.status_of(ended.read), -1);
 }
 
 template <bool maps>
@@ -222,7 +248,7 @@ void block_behind_failure(Fixture& fx) {
 
 const Test failing{{.name = "event_failed",
                     .summary = "A user event that fails terminates its waiters, and waiting for it says so.",
-                    .rules = {"event.user-negative", "event.wait-on-failed"},
+                    .rules = {"event.user-negative", "event.terminated-status", "event.wait-on-failed"},
                     .tier = Tier::standard,
                     .build = {.alone = true, .isolated = true}},
                    checks({{"terminates_command", expect_termination},

@@ -53,5 +53,7 @@ struct Graph {
 void write_graph(KernelSource& out, const Graph& graph);
 /// Checks every read and mapping, and all memory at the end.
 void run_graph(Fixture& fx, const Graph& graph);
+/// The same for a test whose own rule is that the graph ends. Wrong data then break `rule_of_data`.
+void run_graph_to_its_end(Fixture& fx, const Graph& graph, std::string_view rule_of_data);
 
 }  // namespace clvet::pipelining

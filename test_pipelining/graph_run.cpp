@@ -2,6 +2,7 @@
 #include <map>
 
 #include "harness/data/format.hpp"
+#include "harness/suite/checks.hpp"
 #include "test_pipelining/graph.hpp"
 
 namespace clvet::pipelining {
@@ -34,9 +35,10 @@ class GraphRun {
     events_.push_back(command.has_target() ? use_memory(command, on) : synchronise(command, on));
   }
 
-  void finish() {
+  void finish(std::string_view rule_of_data) {
     open_gates();
     fx_.wait(events_);
+    if (!rule_of_data.empty()) fx_.checking(rule_of_data);
     for (const Reading& reading : readings_) fx_.expect_equal(reading.what, reading.view, reading.expected);
     for (const auto& [index, words] : model_)
       fx_.expect_equal(formatted("memory object {} at the end", index), buffers_.at(index), words);
@@ -69,7 +71,7 @@ class GraphRun {
                                  : std::span(model_.at(index));
   }
 
-  void open_gates() { fx_.release(std::exchange(shut_gates_, {}), queues_); }
+  void open_gates() { force_order(fx_, std::exchange(shut_gates_, {}), queues_); }
 
   Event synchronise(const Command& command, const On& on) {
     if (command.kind != Kind::gate) return command.kind == Kind::marker ? fx_.marker(on) : fx_.barrier(on);
@@ -130,7 +132,7 @@ class GraphRun {
       if (!std::exchange(is_used, true))
         writes ? fx_.host_copy(mapping.view, host) : fx_.host_copy(host, mapping.view);
     };
-    fx_.release(std::exchange(shut_gates_, {}), queues_, [&] {
+    force_order(fx_, std::exchange(shut_gates_, {}), queues_, [&] {
       if (fx_.status_of(mapping.event).value == CL_COMPLETE) use();
     });
     use();
@@ -150,11 +152,13 @@ class GraphRun {
 
 }  // namespace
 
-void run_graph(Fixture& fx, const Graph& graph) {
+void run_graph(Fixture& fx, const Graph& graph) { run_graph_to_its_end(fx, graph, {}); }
+
+void run_graph_to_its_end(Fixture& fx, const Graph& graph, std::string_view rule_of_data) {
   if (!graph.is_valid()) throw std::logic_error("the graph has unordered commands that conflict");
   GraphRun run(fx, graph);
   for (const Command& command : graph.commands) run.enqueue(command);
-  run.finish();
+  run.finish(rule_of_data);
 }
 
 }  // namespace clvet::pipelining

@@ -165,7 +165,7 @@ const Test ping_pong{
       for (uint32_t step = 0; step < 60; ++step) {
         graph.add({Kind::kernel, step % 3, contested + step % 2, contested + 1 - step % 2, {step}, step});
       }
-      run_graph(fx, graph);
+      run_graph_to_its_end(fx, graph, "queue.cross-queue-event");
     }};
 
 const Test readers{
@@ -201,6 +201,32 @@ const Test migration{
       }
       run_graph(fx, graph);
     }};
+
+void migrate_sub_buffers(Fixture& fx, uint32_t key) {
+  for (size_t part = 0; part < Graph::parent; ++part) {
+    fx.subcase(formatted("sub-buffer {}, unused", part), [&] {
+      run_graph(fx, {{false}, {{Kind::gate}, {Kind::migrate, 0, part, 0, {0}, key}}});
+    });
+    fx.subcase(formatted("sub-buffer {}, between kernels", part), [&] {
+      run_graph(fx, {{false},
+                     {{Kind::gate},
+                      {Kind::kernel, 0, part, contested, {0}, 1},
+                      {Kind::migrate, 0, part, 0, {}, key},
+                      {Kind::kernel, 0, contested, part, {}, 2}}});
+    });
+  }
+}
+
+const Test migrating_parts{
+    {.name = "migrate_sub_buffer",
+     .summary = "A sub-buffer migrates, and it and the rest of its parent keep their contents.",
+     .rules = {"migrate.keeps-contents"},
+     .needs = {Feature::opencl_1_2},
+     .build = {.isolated = true}},
+    // A migration with an odd key goes to the host.
+    separate_concerns(choices<uint32_t>({{"to_device", 0}, {"to_host", 1}})),
+    write_stages,
+    migrate_sub_buffers};
 
 }  // namespace
 }  // namespace clvet::pipelining

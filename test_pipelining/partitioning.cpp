@@ -51,6 +51,15 @@ void check_parts(Fixture& fx, bool by_counts) {
   if (parts.empty()) Fixture::skip("needs a device that can be partitioned so");
   fx.expect(parts.size() == sizes.size(),
             formatted("there are {} sub-devices, expected {}", parts.size(), sizes.size()));
+  for (const DeviceId& part : parts) {
+    const Workbench bench = fx.new_context({part});
+    const Words input = fx.rng().words(256);
+    const Buffer data = bench.writable(input);
+    launch_stage(bench, {bench.queue()}, data, data, 3);
+    fx.expect_equal("a kernel's result on a sub-device", data, after_stage(input, 3));
+  }
+
+  fx.checking("device.partition-info");
   fx.expect_info<cl_device_id>(api::clGetDeviceInfo, fx.device_id(), NAMED(CL_DEVICE_PARENT_DEVICE), nullptr);
   for (size_t i = 0; i < parts.size(); ++i) {
     fx.expect_info<cl_uint>(api::clGetDeviceInfo, parts[i], NAMED(CL_DEVICE_MAX_COMPUTE_UNITS), sizes[i]);
@@ -59,18 +68,12 @@ void check_parts(Fixture& fx, bool by_counts) {
                                                                           NAMED(CL_DEVICE_PARTITION_TYPE));
     fx.expect(type.size() >= 2 && type[0] == scheme[0].value && type[1] == scheme[1].value,
               "CL_DEVICE_PARTITION_TYPE is not the scheme that was used");
-
-    const Workbench bench = fx.new_context({parts[i]});
-    const Words input = fx.rng().words(256);
-    const Buffer data = bench.writable(input);
-    launch_stage(bench, {bench.queue()}, data, data, 3);
-    fx.expect_equal("a kernel's result on a sub-device", data, after_stage(input, 3));
   }
 }
 
 const Test parts{{.name = "device_partition",
                   .summary = "Sub-devices have the sizes asked for, know their origin, and run kernels.",
-                  .rules = {"device.partition"},
+                  .rules = {"device.partition", "device.partition-info"},
                   .needs = {Feature::opencl_1_2},
                   .build = {.isolated = true}},
                  choices<bool>({{"equally", false}, {"by_counts", true}}),
@@ -106,6 +109,9 @@ ReturnCode attempt_partition(Fixture& fx, const Scheme& scheme, size_t room) {
                        room, made, calls.variable<cl_uint>("count"));
 }
 
+/// It stands for any supported scheme by which the device could not be split, whatever else was wrong.
+const auto failed = NAMED(CL_DEVICE_PARTITION_FAILED);
+
 const Test refusals{
     {.name = "device_partition_errors",
      .summary = "clCreateSubDevices refuses what it cannot do, with the right code.",
@@ -119,14 +125,14 @@ const Test refusals{
              [](Fixture& fx) {
                require_scheme(fx, CL_DEVICE_PARTITION_EQUALLY);
                fx.expect_code(attempt_partition(fx, {NAMED(CL_DEVICE_PARTITION_EQUALLY), units_of(fx) / 2, 0}, 1),
-                              {NAMED(CL_INVALID_VALUE)});
+                              {NAMED(CL_INVALID_VALUE), failed});
              }},
             {"too_many_units",
              [](Fixture& fx) {
                require_scheme(fx, CL_DEVICE_PARTITION_BY_COUNTS);
                fx.expect_code(
                    attempt_partition(fx, {NAMED(CL_DEVICE_PARTITION_BY_COUNTS), units_of(fx), 1, 0, 0}, 0),
-                   {NAMED(CL_INVALID_DEVICE_PARTITION_COUNT)});
+                   {NAMED(CL_INVALID_DEVICE_PARTITION_COUNT), NAMED(CL_INVALID_VALUE), failed});
              }}}),
     no_kernel,
     run_check};

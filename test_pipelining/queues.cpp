@@ -1,8 +1,9 @@
-// What a queue promises the host: flushing, finishing, blocking, and keeping what it needs.
+// What a queue promises the host: flushing, and keeping what it needs.
 
 #include <chrono>
 #include <thread>
 
+#include "harness/suite/checks.hpp"
 #include "test_pipelining/stages.hpp"
 
 namespace clvet::pipelining {
@@ -32,11 +33,16 @@ void expect_progress(Fixture& fx, Push push) {
   fx.expect_equal("the result", data, after_stage(input, 1));
 }
 
-const Test flushing{{.name = "queue_flushed_by",
-                     .summary = "Commands run after clFlush, a blocking command or the release of their queue.",
-                     .rules = {"queue.flush", "queue.implicit-flush"}},
-                    choices<Push>({{"flush", [](Fixture& fx, const Queue& queue) { fx.flush(queue); }},
-                                   {"release", [](Fixture& fx, const Queue& queue) { fx.calls().release(queue); }},
+const Test flushing{
+    {.name = "queue_flushed_by_flush", .summary = "Commands run after clFlush.", .rules = {"queue.flush"}},
+    choices<Push>({{"", [](Fixture& fx, const Queue& queue) { fx.flush(queue); }}}),
+    write_stages,
+    expect_progress};
+
+const Test implicit{{.name = "queue_flushed_by",
+                     .summary = "Commands run after a blocking command or the release of their queue.",
+                     .rules = {"queue.implicit-flush"}},
+                    choices<Push>({{"release", [](Fixture& fx, const Queue& queue) { fx.calls().release(queue); }},
                                    {"blocking_read",
                                     [](Fixture& fx, const Queue& queue) {
                                       Buffer other = fx.poisoned_words(4);
@@ -45,85 +51,6 @@ const Test flushing{{.name = "queue_flushed_by",
                                     }}}),
                     write_stages,
                     expect_progress};
-
-/// Each returns only once `result` has been read into `view`. `after` is held back until well after the call
-/// begins.
-using Block = void (*)(Fixture&, const Buffer& result, const HostView& view, const Events& after);
-
-void block_in_read(Fixture& fx, const Buffer& result, const HostView& view, const Events& after) {
-  fx.calls().enqueue(api::clEnqueueReadBuffer, after, fx.queue(), result.memory, NAMED(CL_TRUE), 0, view.bytes(),
-                     view.address);
-}
-
-void block_in_map(Fixture& fx, const Buffer& result, const HostView& view, const Events& after) {
-  const Mapping mapping = fx.map({fx.queue(), after}, result, NAMED(CL_MAP_READ), 0, result.count, true);
-  fx.host_copy(view, mapping.view);
-  fx.unmap({fx.queue()}, result, mapping.view);
-}
-
-template <bool flushes_first>
-void block_in_finish(Fixture& fx, const Buffer& result, const HostView& view, const Events& after) {
-  fx.read({fx.queue(), after}, result, view);
-  if (flushes_first) fx.flush(fx.queue());
-  fx.finish(fx.queue());
-}
-
-template <size_t position>
-void block_in_wait(Fixture& fx, const Buffer& result, const HostView& view, const Events& after) {
-  Events events{fx.marker({fx.new_queue()}), fx.marker({fx.new_queue()})};
-  events.insert(events.begin() + position, fx.read({fx.queue(), after}, result, view));
-  fx.wait(events);
-}
-
-void expect_blocking(Fixture& fx, Block block) {
-  const Words input = fx.rng().words(words);
-  const Buffer data = fx.writable(input);
-  const HostView view = fx.landing(data.type, words);
-  const Event gate = fx.user_event();
-  const Queue other = fx.new_queue();
-  const Event computed = launch_stage(fx, {other, {gate}}, data, data, 2);
-  fx.calls().set_soon(gate, NAMED(CL_COMPLETE));
-  fx.flush(other);
-  block(fx, data, view, {computed});
-  fx.expect_equal("host memory as the call returns", view, after_stage(input, 2));
-}
-
-const Test blocking{
-    {.name = "queue_blocks_in",
-     .summary = "A blocking call waits until another thread has let the work go and the data is there.",
-     .rules = {"queue.transfer-completion", "queue.finish", "event.wait", "event.user-gates",
-               "queue.implicit-flush"}},
-    choices<Block>({{"read", block_in_read},
-                    {"map", block_in_map},
-                    {"finish", block_in_finish<false>},
-                    {"finish_after_flush", block_in_finish<true>},
-                    {"wait_first", block_in_wait<0>},
-                    {"wait_middle", block_in_wait<1>},
-                    {"wait_last", block_in_wait<2>}}),
-    write_stages,
-    expect_blocking};
-
-void reuse_after_write(Fixture& fx, bool blocks) {
-  const Words input = fx.rng().words(words);
-  const HostView source = fx.staged(input);
-  const HostView other = fx.staged(fx.rng().words(words));
-  const Buffer data = fx.poisoned_words(words);
-  const Event gate = fx.user_event();
-  fx.calls().set_soon(gate, NAMED(CL_COMPLETE));
-  const Event written =
-      fx.calls().enqueue(api::clEnqueueWriteBuffer, {gate}, fx.queue(), data.memory,
-                         blocks ? NAMED(CL_TRUE) : NAMED(CL_FALSE), 0, source.bytes(), source.address);
-  if (!blocks) fx.wait({written});
-  fx.host_copy(source, other);
-  fx.expect_equal("the buffer", data, input);
-}
-
-const Test reuse{{.name = "queue_source_reused_after",
-                  .summary = "The host may overwrite a write's source once the write has returned or completed.",
-                  .rules = {"queue.transfer-completion"}},
-                 choices<bool>({{"blocking_write", true}, {"completed_write", false}}),
-                 no_kernel,
-                 reuse_after_write};
 
 void change_arguments(Fixture& fx) {
   const Kernel kernel = stage_kernel(fx, 0);
@@ -183,6 +110,7 @@ void launch_nothing(Fixture& fx, const Extent& global) {
   fx.set_args(kernel, {data, data, 3});
   const auto dimensions = std::max<size_t>(global.size(), 1);
   if (!fx.device().has(Feature::opencl_2_1)) {
+    fx.checking("queue.empty-range-error");
     return fx.expect_code(fx.calls().attempt(api::clEnqueueNDRangeKernel, fx.queue(), kernel, dimensions, nullptr,
                                              fx.calls().sizes(global), nullptr, 0, nullptr, nullptr),
                           {NAMED(CL_INVALID_GLOBAL_WORK_SIZE)});
@@ -190,15 +118,15 @@ void launch_nothing(Fixture& fx, const Extent& global) {
   const Event gate = fx.user_event();
   const Event done = fx.calls().enqueue(api::clEnqueueNDRangeKernel, {gate}, fx.queue(), kernel, dimensions,
                                         nullptr, fx.calls().sizes(global), nullptr);
-  fx.release({gate}, {fx.queue()},
-             [&] { fx.expect_at_least("the status while held", fx.status_of(done), NAMED(CL_SUBMITTED)); });
+  force_order(fx, {gate}, {fx.queue()},
+              [&] { fx.expect_at_least("the status while held", fx.status_of(done), NAMED(CL_SUBMITTED)); });
   fx.wait({done});
   fx.expect_equal("the buffer", data, input);
 }
 
 const Test empty{{.name = "queue_empty_range",
                   .summary = "An empty range runs nothing but waits for its list, or before 2.1 is refused.",
-                  .rules = {"queue.empty-range"}},
+                  .rules = {"queue.empty-range", "queue.empty-range-error"}},
                  choices<Extent>({{"null", {}}, {"1d", {0}}, {"3d", {4, 0, 2}}}),
                  write_stages,
                  launch_nothing};
@@ -214,16 +142,18 @@ ReturnCode attempt_queue(Fixture& fx, const Traced<cl_command_queue_properties>&
 const Test properties{
     {.name = "queue_properties",
      .summary = "Queue properties are granted and reported, or refused with the right code.",
-     .rules = {"queue.properties"}},
+     .rules = {"queue.properties", "queue.properties-granted"}},
     checks(
         {{"profiling",
           [](Fixture& fx) {
+            fx.checking("queue.properties-granted");
             const auto profiling = NAMED(CL_QUEUE_PROFILING_ENABLE);
             fx.expect_info<cl_bitfield>(api::clGetCommandQueueInfo, fx.new_queue(profiling),
                                         NAMED(CL_QUEUE_PROPERTIES), profiling);
           }},
          {"out_of_order",
           [](Fixture& fx) {
+            if (fx.device().has(Feature::out_of_order)) fx.checking("queue.properties-granted");
             fx.expect_code(
                 attempt_queue(fx, NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)),
                 {fx.device().has(Feature::out_of_order) ? NAMED(CL_SUCCESS) : NAMED(CL_INVALID_QUEUE_PROPERTIES)});

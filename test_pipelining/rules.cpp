@@ -24,11 +24,11 @@ constexpr std::string_view partitioning = "API: Partitioning a Device";
 
 const Rules rules{
     {"queue.in-order", stated, model, "In an in-order queue each command sees all that earlier ones did."},
-    rule_on(
-        invalid_use,
-        {"queue.properties", stated, "API: Querying Devices; Command-Queues",
-         "Profiling queues can always be made; an unsupported property gives CL_INVALID_QUEUE_PROPERTIES and an "
-         "unknown one CL_INVALID_VALUE."}),
+    rule_on(answer, {"queue.properties-granted", stated, "API: Querying Devices; Command-Queues",
+                     "A queue can be made with profiling or any other supported property, and reports it."}),
+    rule_on(invalid_use,
+            {"queue.properties", stated, "API: Querying Devices; Command-Queues",
+             "An unsupported property gives CL_INVALID_QUEUE_PROPERTIES, and an unknown one CL_INVALID_VALUE."}),
     {"queue.wait-list", stated, model,
      "A command starts after every event in its wait list has completed, and sees their effects."},
     rule_on(invalid_use, {"queue.wait-list-errors", stated, "API: Event Objects",
@@ -51,8 +51,9 @@ const Rules rules{
     {"queue.release-in-flight", stated, "API: Retaining and Releasing Memory Objects",
      "Objects that are released while commands need them last until those commands end."},
     {"queue.empty-range", stated, "API: Executing Kernels",
-     "From 2.1 an empty range runs nothing but honours its wait list; before, it gives "
-     "CL_INVALID_GLOBAL_WORK_SIZE."},
+     "From 2.1 an empty range runs nothing but honours its wait list."},
+    rule_on(invalid_use, {"queue.empty-range-error", stated, "API: Executing Kernels",
+                          "Before 2.1 an empty range gives CL_INVALID_GLOBAL_WORK_SIZE."}),
     {"queue.marker", stated, markers,
      "A marker completes after its wait list or, with none, after all earlier commands of its queue."},
     {"queue.barrier", stated, markers,
@@ -71,24 +72,27 @@ const Rules rules{
              "clWaitForEvents refuses an empty list, a NULL event and a mix of contexts, each with its own code."}),
     rule_on(answer, {"event.user-initial", stated, events,
                      "A user event starts as CL_SUBMITTED, with type CL_COMMAND_USER and no queue."}),
-    rule_on(progress,
-            {"event.user-gates", stated, events,
-             "A user event holds back the commands that wait for it until any host thread completes it."}),
+    {"event.user-gates", stated, events,
+     "A user event holds back the commands that wait for it until any host thread completes it."},
     rule_on(
         invalid_use,
         {"event.user-set-errors", stated, events,
          "clSetUserEventStatus refuses a positive status, a second call and a command's event, each with its own "
          "code."}),
-    rule_on(answer, {"event.user-negative", stated, events,
-                     "Commands that wait for a user event are terminated when it is given a negative status."}),
+    {"event.user-negative", stated, events,
+     "Commands that wait for a user event do not run when it is given a negative status."},
+    // Once a command is terminated, all calls on its context are implementation-defined.
+    rule_on(answer, {"event.terminated-status", advisory, "API: Event Objects",
+                     "A command behind a failed user event reports a negative status."}),
     rule_on(answer, {"event.wait-on-failed", stated, events,
                      "clWaitForEvents on a failed event gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST."}),
-    // The code is listed, but once a command is terminated, all calls on its context are implementation-defined.
+    // The code is listed, but the same holds here.
     rule_on(answer,
             {"event.blocking-on-failed", advisory, transfers,
              "A blocking command behind a failed event gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST."}),
-    rule_on(progress, {"event.callback-fires", derived, events,
-                       "Each callback of an event runs once its status is reached, however late it was set."}),
+    rule_on(progress,
+            {"event.callback-fires", derived, events,
+             "A callback runs once, when its status is reached or, if set later, before the event is destroyed."}),
     rule_on(answer,
             {"event.callback-status", stated, events,
              "A callback is given the status it was set for, or a negative one if the command was terminated."}),
@@ -102,6 +106,11 @@ const Rules rules{
     rule_on(answer,
             {"profile.dependency-order", derived, profiling,
              "On one device a command starts no earlier than the end of those it waits for, within a timer tick."}),
+    rule_on(answer, {"profile.clock", derived, profiling,
+                     "Times count nanoseconds, so those of a command that is enqueued after a pause are later."}),
+    // The start and end times are defined by execution on the device.
+    rule_on(answer, {"profile.idle-commands", advisory, profiling,
+                     "Markers, barriers and migrations have real times, and start after what they wait for."}),
     rule_on(invalid_use,
             {"profile.not-available", stated, profiling,
              "Times of an unprofiled, unfinished or user event give CL_PROFILING_INFO_NOT_AVAILABLE."}),
@@ -112,10 +121,13 @@ const Rules rules{
         {"subbuffer.alignment-value", stated, "API: Querying Devices",
          "CL_DEVICE_MEM_BASE_ADDR_ALIGN is the bits of the largest type or more, and binds a sub-buffer's origin "
          "only."}),
+    {"subbuffer.create", stated, buffers, "Any region of a buffer with an aligned origin can be a sub-buffer."},
     rule_on(invalid_use, {"subbuffer.misaligned", stated, buffers,
-                          "An origin that suits no device of the context gives CL_MISALIGNED_SUB_BUFFER_OFFSET."}),
-    rule_on(invalid_use, {"subbuffer.create-errors", stated, buffers,
-                          "clCreateSubBuffer refuses a bad parent, region, type or flag, each with its own code."}),
+                          "An origin that suits no device of the context gives CL_MISALIGNED_SUB_BUFFER_OFFSET or "
+                          "CL_INVALID_VALUE."}),
+    rule_on(invalid_use,
+            {"subbuffer.create-errors", stated, buffers,
+             "clCreateSubBuffer refuses a bad parent, region, type or flag with a code listed for it."}),
     rule_on(
         answer,
         {"subbuffer.info", stated, "API: Creating Buffer Objects; Memory Object Queries",
@@ -128,22 +140,28 @@ const Rules rules{
      "A fill repeats its pattern, as it was during the call, over just the range given."},
     {"buffer.rectangle", stated, transfers,
      "A rectangular transfer moves just the region given, between the origins and pitches given."},
+    {"buffer.copy", stated, transfers, "A copy works between any separate bytes, even of one buffer."},
     rule_on(invalid_use, {"buffer.copy-overlap", stated, transfers,
-                          "A copy between overlapping bytes gives CL_MEM_COPY_OVERLAP; between other bytes of one "
-                          "buffer it works."}),
+                          "A copy between overlapping bytes gives CL_MEM_COPY_OVERLAP."}),
     {"buffer.disjoint-regions", advisory, memory,
      "Unordered commands that keep to separate regions of one buffer do not disturb each other."},
     {"map.contents", stated, mapping,
      "A completed map shows the current contents, and commands after the unmap see what the host wrote."},
-    {"map.invalidate", derived, mapping,
-     "An invalidating map replaces its region and keeps the rest; with another map flag it gives "
-     "CL_INVALID_VALUE."},
+    {"map.invalidate", derived, mapping, "An invalidating map replaces its region and keeps the rest."},
+    rule_on(invalid_use, {"map.invalidate-alone", derived, mapping,
+                          "CL_MAP_WRITE_INVALIDATE_REGION with another map flag gives CL_INVALID_VALUE."}),
     {"map.use-host-ptr", stated, mapping,
-     "Mapping a CL_MEM_USE_HOST_PTR buffer brings that host memory up to date and points into it."},
-    rule_on(invalid_use,
-            {"map.overlap", stated, "API: Accessing Mapped Regions of a Memory Object",
-             "Read mappings may overlap each other and reading commands; overlapping write mappings give "
-             "CL_INVALID_OPERATION."}),
+     "Mapping a CL_MEM_USE_HOST_PTR buffer brings that host memory up to date."},
+    // The pointer need only be derived from the host's.
+    rule_on(answer, {"map.host-ptr-address", advisory, mapping,
+                     "A map of a CL_MEM_USE_HOST_PTR buffer gives the host pointer plus the offset."}),
+    // The pointer may not be used until the map has completed, and passing it on may count as a use.
+    {"map.early-unmap", advisory, mapping, "An unmap can be enqueued before its map has completed."},
+    {"map.overlapping-reads", stated, "API: Accessing Mapped Regions of a Memory Object",
+     "Read mappings may overlap each other and reading commands."},
+    rule_on(invalid_use, {"map.overlap", stated, "API: Accessing Mapped Regions of a Memory Object",
+                          "Overlapping write mappings give CL_INVALID_OPERATION."}),
+    {"map.host-access", stated, buffers, "Reads, writes and maps that the host-access flags allow succeed."},
     rule_on(invalid_use,
             {"map.errors", stated, mapping,
              "A bad range or unmapped pointer gives CL_INVALID_VALUE, and access that the flags forbid "
@@ -156,13 +174,14 @@ const Rules rules{
          "code."}),
     {"device.shared-buffer", stated, memory,
      "Ordered commands on different devices of a context see each other's writes."},
-    {"device.partition", stated, partitioning,
-     "Sub-devices come in the number and size asked for, know their parent and scheme, and run kernels."},
+    {"device.partition", stated, partitioning, "Sub-devices come in the number asked for, and run kernels."},
+    rule_on(answer, {"device.partition-info", stated, "API: Querying Devices",
+                     "A sub-device reports its compute units, its parent and the scheme that made it."}),
     {"device.outlives-release", stated, "API: Partitioning a Device",
      "A released sub-device lasts until the queues that are attached to it are released."},
     rule_on(invalid_use, {"device.partition-errors", stated, partitioning,
-                          "clCreateSubDevices refuses an unknown scheme, a short array and excessive counts, each "
-                          "with its own code."}),
+                          "clCreateSubDevices refuses an unknown scheme, a short array and excessive counts with a "
+                          "code listed for them."}),
 };
 
 }  // namespace

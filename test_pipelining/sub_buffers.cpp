@@ -93,6 +93,7 @@ struct Request {
 };
 
 void request_sub_buffer(Fixture& fx, const Request& request) {
+  if (request.code.value == CL_SUCCESS) fx.checking("subbuffer.create");
   if (request.code.value == CL_MISALIGNED_SUB_BUFFER_OFFSET) fx.checking("subbuffer.misaligned");
   const size_t unit = fx.device().sub_buffer_alignment_bytes;
   Extent region;
@@ -100,9 +101,13 @@ void request_sub_buffer(Fixture& fx, const Request& request) {
     region.push_back(static_cast<size_t>(units * static_cast<double>(unit)));
   const Memory parent = buffer_with(fx, request.parent_flags);
   const Memory whole = fx.sub_buffer({parent, type_named("uchar")}, 0, 4 * unit).memory;
+  std::vector<Traced<cl_int>> allowed{request.code};
+  // An empty or misaligned region has a code of its own, but is also a value that is not valid.
+  if (request.code.value == CL_INVALID_BUFFER_SIZE || request.code.value == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+    allowed.push_back(NAMED(CL_INVALID_VALUE));
   fx.expect_code(fx.calls().attempt_create(api::clCreateSubBuffer, request.parent_is_sub_buffer ? whole : parent,
                                            request.flags, request.type, fx.calls().sizes(region)),
-                 {request.code});
+                 allowed);
 }
 
 const auto invalid = NAMED(CL_INVALID_VALUE);
@@ -111,7 +116,7 @@ const Test creation{
     {.name = "subbuffer_create",
      .summary =
          "clCreateSubBuffer takes a region up to the parent's end, and refuses each bad request with its code.",
-     .rules = {"subbuffer.create-errors", "subbuffer.misaligned"}},
+     .rules = {"subbuffer.create-errors", "subbuffer.misaligned", "subbuffer.create"}},
     choices<Request>(
         {{"to_the_end", {NAMED(CL_SUCCESS), {3, 1}}},
          {"misaligned", {NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET), {0.5, 1}}},
@@ -156,18 +161,20 @@ void copy_within(Fixture& fx, bool through_sub_buffers) {
   const Buffer low = through_sub_buffers ? fx.sub_buffer(parent, 0, 2 * unit) : parent;
   const Buffer high = through_sub_buffers ? fx.sub_buffer(parent, unit, 2 * unit) : parent;
   const size_t target = through_sub_buffers ? 0 : unit;
-  // The source ends one word into the destination, and then just short of it.
-  fx.expect_code(fx.calls().attempt(api::clEnqueueCopyBuffer, fx.queue(), low.memory, high.memory, 4, target * 4,
-                                    unit * 4, 0, nullptr, nullptr),
-                 {NAMED(CL_MEM_COPY_OVERLAP)});
+  // The source ends just short of the destination, and then one word into it.
+  fx.checking("buffer.copy");
   fx.copy({fx.queue()}, through_sub_buffers ? fx.sub_buffer(parent, 0, unit) : parent, 0, high, target, unit);
   overwrite(model, unit, part_of(model, 0, unit));
   fx.expect_equal("the buffer", parent, model);
+  fx.checking("buffer.copy-overlap");
+  fx.expect_code(fx.calls().attempt(api::clEnqueueCopyBuffer, fx.queue(), low.memory, high.memory, 4, target * 4,
+                                    unit * 4, 0, nullptr, nullptr),
+                 {NAMED(CL_MEM_COPY_OVERLAP)});
 }
 
 const Test overlap{{.name = "buffer_copy_overlap",
                     .summary = "A copy between overlapping bytes is refused, and one between adjacent bytes works.",
-                    .rules = {"buffer.copy-overlap"}},
+                    .rules = {"buffer.copy-overlap", "buffer.copy"}},
                    choices<bool>({{"one_buffer", false}, {"sub_buffers", true}}),
                    no_kernel,
                    copy_within};

@@ -1,5 +1,6 @@
 // clCreatePipe. Each refused call is wrong in one way only, beside a twin that is right.
 
+#include "harness/suite/loader.hpp"
 #include "test_pipes/test_info.hpp"
 
 namespace clvet::pipes {
@@ -59,6 +60,7 @@ const Test properties{
 const Test no_context{
     pipe_test("pipe_create_null_context", "A NULL context is refused.", "pipe.create-bad-context"), once(),
     no_kernel, [](Fixture& fx) {
+      require_no_loader(fx);
       expect_refusal(fx, fx.calls().attempt_create(api::clCreatePipe, nullptr, 0, 4, 3, nullptr),
                      NAMED(CL_INVALID_CONTEXT));
     }};
@@ -89,7 +91,8 @@ const Test unsupported{{.name = "pipe_create_unsupported",
                        [](Fixture& fx) {
                          if (fx.device().has(Feature::pipes)) Fixture::skip("needs a device without pipes");
                          if (fx.device().is_custom()) Fixture::skip("needs a device that is not custom");
-                         fx.expect_code(create(fx, {}), {NAMED(CL_INVALID_OPERATION)});
+                         // Any packet also exceeds such a device's limit of 0.
+                         fx.expect_code(create(fx, {}), {NAMED(CL_INVALID_OPERATION), NAMED(CL_INVALID_PIPE_SIZE)});
                        }};
 
 }  // namespace

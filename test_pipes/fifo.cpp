@@ -28,6 +28,7 @@ const Test builtins{
     all_teams(),
     write_int_movers,
     [](Fixture& fx, Team team) {
+      fx.checking(rule_of(team));
       ModelledPipe pipe(fx, team, int_type(), 3);
       pipe.push(1);
       pipe.pop(1);

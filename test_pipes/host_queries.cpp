@@ -1,6 +1,7 @@
 // What the host can learn about a pipe.
 
 #include "harness/clvet.hpp"
+#include "harness/suite/loader.hpp"
 
 namespace clvet::pipes {
 namespace {
@@ -43,7 +44,9 @@ void check_bad_values(Fixture& fx) {
   fx.expect_code(calls.attempt(api::clGetPipeInfo, pipe, NAMED(CL_MEM_SIZE), 8, room, nullptr),
                  {NAMED(CL_INVALID_VALUE)});
   for (const auto& query : {NAMED(CL_PIPE_PACKET_SIZE), NAMED(CL_PIPE_MAX_PACKETS)}) {
+    fx.checking("pipe.info-bad-value");
     fx.expect_code(calls.attempt(api::clGetPipeInfo, pipe, query, 3, room, nullptr), {NAMED(CL_INVALID_VALUE)});
+    fx.checking("pipe.info-sizes");
     fx.expect_success(calls.attempt(api::clGetPipeInfo, pipe, query, 8, room, nullptr));
     const Traced<size_t*> size = calls.variable<size_t>("size");
     fx.expect_success(calls.attempt(api::clGetPipeInfo, pipe, query, 1, nullptr, size));
@@ -70,6 +73,7 @@ const Test not_a_pipe{{.name = "pipe_info_of_other",
                       choices<bool>({{"null", false}, {"buffer", true}}),
                       no_kernel,
                       [](Fixture& fx, bool is_buffer) {
+                        if (!is_buffer) require_no_loader(fx);
                         const Memory object = is_buffer ? fx.poisoned_words(4).memory : Memory();
                         fx.expect_code(fx.calls().attempt(api::clGetPipeInfo, object, NAMED(CL_PIPE_PACKET_SIZE), 4,
                                                           fx.calls().variable<cl_uint>("room"), nullptr),

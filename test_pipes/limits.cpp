@@ -2,6 +2,7 @@
 
 #include "harness/suite/device_limits.hpp"
 #include "test_pipes/modelled_pipe.hpp"
+#include "test_pipes/test_info.hpp"
 
 namespace clvet::pipes {
 namespace {
@@ -26,7 +27,7 @@ void write_many_pipes(KernelSource& out) {
 void use_many_pipes(Fixture& fx) {
   if (pipe_parameters(fx.device()) < fx.device().max_pipe_args)
     require_legal_limit(fx, CL_DEVICE_MAX_PARAMETER_SIZE);
-  fx.expect_at_least("CL_DEVICE_MAX_PIPE_ARGS", fx.device_info<cl_uint>(NAMED(CL_DEVICE_MAX_PIPE_ARGS)), 16);
+  checked_limit(fx, NAMED(CL_DEVICE_MAX_PIPE_ARGS), 16);
   const std::vector<uint32_t> packets = fx.rng().words(pipe_parameters(fx.device()));
   const Buffer received = fx.poisoned_words(packets.size());
   std::vector<KernelArg> writing{fx.upload(packets)};
@@ -44,7 +45,7 @@ void use_many_pipes(Fixture& fx) {
 
 const Test most_pipes{{.name = "pipe_max_args",
                        .summary = "A kernel takes as many pipes as the device allows, 16 or more.",
-                       .rules = {"pipe.limit-args"},
+                       .rules = {"pipe.limit-args", "pipe.least-limits"},
                        .needs = {Feature::pipes}},
                       once(),
                       write_many_pipes,
@@ -69,9 +70,8 @@ void write_open_reservations(KernelSource& out, const char* verb, bool reversed)
 }
 
 void hold_reservations(Fixture& fx, const std::string& verb, bool /*reversed*/) {
-  const Traced<cl_uint> limit = fx.device_info<cl_uint>(NAMED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS));
-  fx.expect_at_least("CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS", limit, 1);
-  const size_t count = std::min<size_t>(limit.value, size_t{1} << 18);
+  const size_t count =
+      std::min(checked_limit(fx, NAMED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS), 1), size_t{1} << 18);
   const HostArray packets = fx.random(type_named("uint"), count);
   const Memory pipe = fx.new_pipe(4, count);
   if (verb == "read") fill(fx, pipe, packets);
@@ -86,7 +86,7 @@ void hold_reservations(Fixture& fx, const std::string& verb, bool /*reversed*/) 
 const Test most_reservations{
     {.name = "pipe_max_active_reservations",
      .summary = "A work-item holds as many reservations as allowed, and commits them in any order.",
-     .rules = {"pipe.limit-reservations", "pipe.order-program"},
+     .rules = {"pipe.limit-reservations", "pipe.order-program", "pipe.least-limits"},
      .needs = {Feature::pipes}},
     choices<const char*>({{"write", "write"}, {"read", "read"}}) *
         choices<bool>({{"in_order", false}, {"reversed", true}}),

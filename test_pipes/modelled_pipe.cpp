@@ -70,9 +70,9 @@ void write_push_and_pop(KernelSource& out, Team team, Type type) {
 void write_queries(KernelSource& out) {
   for (const char* verb : {"read", "write"}) {
     out.bind("VERB", verb) << R"(
-    kernel void $query_$VERB($VERB_only pipe $T packets, global uint* answers) {
-      answers[0] = get_pipe_num_packets(packets);
-      answers[1] = get_pipe_max_packets(packets);
+    kernel void $query_$VERB($VERB_only pipe $T packets, global uint* count, global uint* capacity) {
+      *count = get_pipe_num_packets(packets);
+      *capacity = get_pipe_max_packets(packets);
     })";
   }
 }
@@ -115,10 +115,15 @@ void ModelledPipe::pop(size_t count) {
 
 void ModelledPipe::expect_counts() {
   for (const std::string end : {"read", "write"}) {
-    const Buffer answers = fx_.poisoned_words(2);
-    fx_.launch(fx_.kernel("query_" + end), {{1}}, pipe_, answers);
-    fx_.expect_equal(formatted("packet count and capacity at the {} end", end), answers,
-                     std::vector{static_cast<uint32_t>(stored()), static_cast<uint32_t>(capacity_)});
+    const Buffer count = fx_.poisoned_words(1);
+    const Buffer capacity = fx_.poisoned_words(1);
+    fx_.launch(fx_.kernel("query_" + end), {{1}}, pipe_, count, capacity);
+    fx_.expect_equal(formatted("the packet count at the {} end", end), count,
+                     Words{static_cast<uint32_t>(stored())});
+    const std::string_view own_rule = fx_.checking("pipe.query-max-packets");
+    fx_.expect_equal(formatted("the capacity at the {} end", end), capacity,
+                     Words{static_cast<uint32_t>(capacity_)});
+    fx_.checking(own_rule);
   }
 }
 

@@ -1,6 +1,7 @@
 // Where a packet may come from and go to, and how large it may be.
 
 #include "test_pipes/teams.hpp"
+#include "test_pipes/test_info.hpp"
 
 namespace clvet::pipes {
 namespace {
@@ -87,13 +88,12 @@ size_t largest_packet(const Device& device) {
 const Test largest{
     {.name = "pipe_max_packet_size",
      .summary = "The packet size limit is 1024 bytes or more, and packets of that size arrive whole.",
-     .rules = {"pipe.limit-packet-size"},
+     .rules = {"pipe.limit-packet-size", "pipe.least-limits"},
      .needs = {Feature::pipes}},
     single_items(),
     [](KernelSource& out, Team team) { write_byte_movers(out, largest_packet(out.device()), team); },
     [](Fixture& fx) {
-      fx.expect_at_least("CL_DEVICE_PIPE_MAX_PACKET_SIZE",
-                         fx.device_info<cl_uint>(NAMED(CL_DEVICE_PIPE_MAX_PACKET_SIZE)), 1024);
+      checked_limit(fx, NAMED(CL_DEVICE_PIPE_MAX_PACKET_SIZE), 1024);
       round_trip(fx, type_named("uchar"), largest_packet(fx.device()), 2);
     }};
 

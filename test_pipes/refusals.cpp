@@ -60,26 +60,28 @@ constexpr size_t places = 1000;
 
 void write_contenders(KernelSource& out, const char* verb, Team team) {
   write_push_and_pop(out, Team::plain, type_named("uint"));
-  out.bind("VERB", verb) << R"(
+  out.bind("VERB", verb).bind("CONTENDERS", contenders) << R"(
   kernel void $contend($VERB_only pipe uint packets, global const uint* offered, global uint* moved, global uint* won) {
-    const uint id = get_global_id(0);
-    uint packet = offered[id];)";
+    for (uint id = get_global_id(0); id < $CONTENDERS; id += get_global_size(0)) {
+      if (won[id] == 1) continue;
+      uint packet = offered[id];)";
   out << (team == Team::plain ? R"(
-    won[id] = $VERB_pipe(packets, &packet) == 0;)"
+      won[id] = $VERB_pipe(packets, &packet) == 0;)"
                               : R"(
-    const reserve_id_t reservation = reserve_$VERB_pipe(packets, 1);
-    won[id] = 0;
-    if (is_valid_reserve_id(reservation)) {
-      won[id] = $VERB_pipe(packets, reservation, 0, &packet) == 0;
-      commit_$VERB_pipe(packets, reservation);
-    })")
+      const reserve_id_t reservation = reserve_$VERB_pipe(packets, 1);
+      won[id] = 0;
+      if (is_valid_reserve_id(reservation)) {
+        won[id] = $VERB_pipe(packets, reservation, 0, &packet) == 0;
+        commit_$VERB_pipe(packets, reservation);
+      })")
       << R"(
-    if (won[id]) moved[id] = packet;
+      if (won[id]) moved[id] = packet;
+    }
   })";
 }
 
 /// Which work-items win is open, so the winners and what they moved are compared as multisets.
-void contend(Fixture& fx, const std::string& verb, Team /*team*/) {
+void contend(Fixture& fx, const std::string& verb, Team team) {
   const Type word = type_named("uint");
   const Memory pipe = fx.new_pipe(word.size(), places);
   HostArray expected = fx.random(word, places);
@@ -87,7 +89,13 @@ void contend(Fixture& fx, const std::string& verb, Team /*team*/) {
 
   const Buffer moved = fx.poisoned_words(contenders);
   const Buffer won = fx.poisoned_words(contenders);
-  fx.launch(fx.kernel("contend"), {{contenders}}, pipe, fx.upload(fx.random(word, contenders)), moved, won);
+  const Kernel kernel = fx.kernel("contend");
+  fx.launch(kernel, {{contenders}}, pipe, fx.upload(fx.random(word, contenders)), moved, won);
+  if (team != Team::plain) {
+    // Only a plain call is promised to succeed while it can. One work-item takes what contention has left over.
+    fx.launch(kernel, {{1}});
+    fx.checking(verb == "write" ? "pipe.reserve-fails-when-full" : "pipe.reserve-fails-when-empty");
+  }
   std::vector<uint32_t> winners(places, 1);
   winners.resize(contenders, 0);
   fx.expect_same_multiset("successes", won, winners);

@@ -76,10 +76,15 @@ void expect_unlaunchable(Fixture& fx) {
   if (attempt.code.value != CL_SUCCESS) return fx.expect_code(attempt.code, {NAMED(CL_BUILD_PROGRAM_FAILURE)});
   const auto [kernel, created] =
       fx.calls().attempt_make(api::clCreateKernel, attempt.program, fx.calls().string("k"));
-  const ReturnCode last = created.value != CL_SUCCESS
-                              ? created
-                              : fx.calls().attempt(api::clSetKernelArg, kernel, 0, 8, fx.calls().host_memory(8));
-  fx.expect_at_most(formatted("the result of {}", last.call), Traced<cl_int>(last), -1);
+  if (created.value != CL_SUCCESS)
+    return fx.expect_at_most("the result of clCreateKernel", Traced<cl_int>(created), -1);
+  // Only the driver knows the size of a reserve_id_t, and it would refuse any other for that alone.
+  constexpr size_t most_bytes = 64;
+  const HostView zeros = fx.staged(Words(most_bytes / sizeof(cl_uint), 0));
+  for (size_t size = 1; size <= most_bytes; ++size) {
+    fx.expect_at_most(formatted("the result of clSetKernelArg with {} bytes", size),
+                      Traced<cl_int>(fx.calls().attempt(api::clSetKernelArg, kernel, 0, size, zeros.address)), -1);
+  }
 }
 
 const Test kernel_id{pipe_test("pipe_reject_reserve_id_as_kernel_parameter",

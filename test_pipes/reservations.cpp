@@ -53,10 +53,7 @@ void check_runs(Fixture& fx, const Use& use, Type type, const Range& range, size
     const Buffer data = use.writes ? fx.upload(packets) : fx.poisoned(type, packets.size());
     const Buffer codes = fx.poisoned_words(packets.size());
     fx.launch(fx.kernel("runs"), range, pipe, data, codes, length);
-    const std::string_view own_rule = fx.checking("pipe.reserve-granted");
-    fx.expect_equal("results of the accesses (poison: reservation refused)", codes,
-                    std::vector<uint32_t>(packets.size(), 0));
-    fx.checking(own_rule);
+    expect_reserved_accesses(fx, "results of the accesses", codes);
     fx.expect_same_multiset("packets", use.writes ? drain(fx, pipe, type, packets.size()) : data, packets, length);
   });
 }
@@ -107,9 +104,13 @@ const Test computed{
     both_ends({true, write_slot.access, computed_length}, {false, read_slot.access, computed_length}) *
         reserving_teams() * just_int(),
     write_runs,
-    run_lengths};
+    [](Fixture& fx, const Use& use, Team team, Type type) {
+      fx.checking(rule_of(team));
+      run_lengths(fx, use, team, type);
+    }};
 
-void run_shape(Fixture& fx, const Shape& shape, const Use& use, Team /*team*/) {
+void run_shape(Fixture& fx, const Shape& shape, const Use& use, Team team) {
+  fx.checking(rule_of(team));
   const Range range = fx.limits(fx.kernel("runs")).range_for(shape);
   for (const size_t length : {5, 77}) check_runs(fx, use, type_named("int"), range, length);
 }

@@ -2,12 +2,12 @@
 
 #include <bit>
 
-#include "harness/clvet.hpp"
+#include "test_pipes/teams.hpp"
 
 namespace clvet::pipes {
 namespace {
 
-// Each form is the body of two kernels, whose VERB is write or read. `codes` gets what the call returned, or 1 if
+// Each form is the body of two kernels, whose VERB is write or read. `codes` gets what the call returned, unless
 // the reservation was refused. The last group may have more items than there are packets left.
 constexpr const char* plain = R"(
     if (id < count) codes[id] = $VERB_pipe(packets, &data[id]);)";
@@ -15,7 +15,6 @@ constexpr const char* plain = R"(
 constexpr const char* item_reservation = R"(
     if (id >= count) return;
     const reserve_id_t reservation = reserve_$VERB_pipe(packets, 1);
-    codes[id] = 1;
     if (is_valid_reserve_id(reservation)) {
       codes[id] = $VERB_pipe(packets, reservation, 0, &data[id]);
       commit_$VERB_pipe(packets, reservation);
@@ -25,7 +24,6 @@ constexpr const char* group_reservation = R"(
     const uint slot = get_local_id(0);
     const uint wanted = min((uint)get_local_size(0), count - (uint)(get_group_id(0) * get_local_size(0)));
     const reserve_id_t reservation = work_group_reserve_$VERB_pipe(packets, wanted);
-    if (id < count) codes[id] = 1;
     if (is_valid_reserve_id(reservation)) {
       if (id < count) codes[id] = $VERB_pipe(packets, reservation, slot, &data[id]);
       work_group_barrier(CLK_GLOBAL_MEM_FENCE);
@@ -37,7 +35,6 @@ constexpr const char* sub_group_reservation = R"(
     const uint wanted = sub_group_reduce_add(id < count ? 1u : 0u);
     if (wanted == 0) return;
     const reserve_id_t reservation = sub_group_reserve_$VERB_pipe(packets, wanted);
-    if (id < count) codes[id] = 1;
     if (is_valid_reserve_id(reservation)) {
       if (id < count) codes[id] = $VERB_pipe(packets, reservation, slot, &data[id]);
       sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
@@ -78,11 +75,15 @@ void run(Fixture& fx, const char* form, Type type) {
   fx.flush(other);
   fx.launch(On{fx.queue(), {produced}}, consumer, range_for(consumer, 48), pipe, received, read_codes, count);
 
-  const std::vector<uint32_t> all_succeeded(count, 0);
-  fx.checking(form == plain ? "pipe.write-return" : "pipe.reserve-granted");
-  fx.expect_equal("results of write_pipe (1: reservation refused)", write_codes, all_succeeded);
-  if (form == plain) fx.checking("pipe.read-return");
-  fx.expect_equal("results of read_pipe (1: reservation refused)", read_codes, all_succeeded);
+  if (form == plain) {
+    fx.checking("pipe.write-return");
+    fx.expect_equal("results of write_pipe", write_codes, Words(count, 0));
+    fx.checking("pipe.read-return");
+    fx.expect_equal("results of read_pipe", read_codes, Words(count, 0));
+  } else {
+    expect_reserved_accesses(fx, "results of write_pipe", write_codes);
+    expect_reserved_accesses(fx, "results of read_pipe", read_codes);
+  }
   fx.checking("pipe.round-trip");
   fx.expect_same_multiset("packets", received, packets);
 }

@@ -34,4 +34,20 @@ void bind_team(KernelSource& out, Team team) {
 
 Extent team_group(const Fixture& fx, const Kernel& kernel) { return fx.limits(kernel).fit({40}); }
 
+std::string_view rule_of(Team team) {
+  if (team == Team::plain) return "pipe.round-trip";
+  if (team == Team::item) return "pipe.reserve-success";
+  return team == Team::work_group ? "pipe.work-group-reserve" : "pipe.sub-group-reserve";
+}
+
+void expect_reserved_accesses(Fixture& fx, const std::string& what, const Buffer& codes) {
+  const HostView view = fx.download(codes);
+  const HostArray got = view.contents();
+  bool was_refused = false;
+  for (size_t i = 0; i < got.size(); ++i) was_refused |= got.lane(i) == poison_word;
+  const std::string_view own_rule = fx.checking(was_refused ? "pipe.reserve-granted" : "pipe.reserve-success");
+  fx.expect_equal(what + " (poison: reservation refused)", view, Words(got.size(), 0));
+  fx.checking(own_rule);
+}
+
 }  // namespace clvet::pipes

@@ -21,4 +21,10 @@ void bind_team(KernelSource& out, Team team);
 /// One work-group that holds several teams, where the kernel's limits allow.
 Extent team_group(const Fixture& fx, const Kernel& kernel);
 
+/// The rule that says what a team's reservation does.
+std::string_view rule_of(Team team);
+/// `codes` has what each access to a reserved slot returned, which must be 0, or poison if the reservation was
+/// refused.
+void expect_reserved_accesses(Fixture& fx, const std::string& what, const Buffer& codes);
+
 }  // namespace clvet::pipes

@@ -16,7 +16,10 @@ namespace {
 
 constexpr std::align_val_t largest_type_alignment{sizeof(cl_long16)};
 
-constexpr std::chrono::milliseconds flush_patience{100};
+/// How long one clFlush may take before the gates are opened for it. The first wait is long, so that a slow flush
+/// is not taken for one that waits for its commands. A driver that has outlasted it gets the short one.
+constexpr std::chrono::milliseconds first_flush_patience{2000};
+constexpr std::chrono::milliseconds later_flush_patience{100};
 constexpr std::chrono::milliseconds moment_to_run_early{10};
 
 void run_step(const std::function<void()>& step) { step(); }
@@ -86,16 +89,23 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
   }
   journal_.write(formatted("flush_behind({}, {}, {}, {});", gates.size(), array("cl_event", gates).text,
                            queues.size(), array("cl_command_queue", queues).text));
-  std::promise<void> flushed;
-  std::future<bool> forced_open = std::async(std::launch::async, [&gates, done = flushed.get_future()] {
-    if (done.wait_for(flush_patience) == std::future_status::ready) return false;
+  static std::chrono::milliseconds patience = first_flush_patience;
+  std::vector<std::promise<void>> flushed(queues.size());
+  std::vector<std::future<void>> flushes;
+  for (std::promise<void>& each : flushed) flushes.push_back(each.get_future());
+  std::future<bool> forced_open = std::async(std::launch::async, [&gates, &flushes] {
+    const auto returns = [](const auto& flush) { return flush.wait_for(patience) == std::future_status::ready; };
+    if (std::all_of(flushes.begin(), flushes.end(), returns)) return false;
     for (const Event& gate : gates) api::clSetUserEventStatus.function(gate.value, CL_COMPLETE);
     return true;
   });
   cl_int code = CL_SUCCESS;
-  for (const Queue& queue : queues) code = std::min(code, api::clFlush.function(queue.value));
-  flushed.set_value();
+  for (size_t i = 0; i < queues.size(); ++i) {
+    code = std::min(code, api::clFlush.function(queues[i].value));
+    flushed[i].set_value();
+  }
   const bool are_held = !forced_open.get();
+  if (!are_held) patience = later_flush_patience;
   check(api::clFlush.name, code);
 
   for (const Event& gate : gates) {

@@ -169,4 +169,14 @@ void add_count(Fixture& fx, const std::string& histogram, const std::string& out
 
 void lack_evidence(Fixture& fx, const std::string& reason) { progress_of(fx).lack_of_evidence = reason; }
 
+void force_order(Fixture& fx, const Events& gates, const std::vector<Queue>& queues,
+                 const std::function<void()>& while_held) {
+  bool were_held = gates.empty();
+  fx.release(gates, queues, [&] {
+    were_held = true;
+    if (while_held) while_held();
+  });
+  if (!were_held) lack_evidence(fx, "clFlush did not return while a user event held the commands back");
+}
+
 }  // namespace clvet

@@ -46,4 +46,9 @@ void add_count(Fixture& fx, const std::string& histogram, const std::string& out
 /// the case has evidence or fails, the case is a skip and not a pass. `reason` completes "no evidence: ...".
 void lack_evidence(Fixture& fx, const std::string& reason);
 
+/// Workbench::release() for a case whose rule is the order. If clFlush waits for the commands, the gates must open
+/// before anything can run too early, and the run lacks evidence.
+void force_order(Fixture& fx, const Events& gates, const std::vector<Queue>& queues,
+                 const std::function<void()>& while_held = {});
+
 }  // namespace clvet

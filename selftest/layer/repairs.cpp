@@ -1,5 +1,7 @@
 // Mends real drivers' bugs, so that the tests which no driver at hand passes are seen to pass.
 
+#include <map>
+
 #include "selftest/layer/builtins.hpp"
 #include "selftest/layer/calls.hpp"
 
@@ -41,6 +43,44 @@ void report_failed_events(const std::string& /*argument*/) {
 }
 
 const Behaviour blocking_read{"mend_blocking_read", report_failed_events};
+
+/// The driver is given a range that it refuses with the same code.
+const Behaviour map_flags{"mend_map_flags", [](const std::string&) {
+                            editing_arguments<&Api::clEnqueueMapBuffer>(
+                                [](auto, cl_mem buffer, auto, cl_map_flags flags, size_t& offset, auto...) {
+                                  if (flags > CL_MAP_WRITE_INVALIDATE_REGION)
+                                    offset = answer_of<size_t>(driver().clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+                                })();
+                          }};
+
+void refuse_overlapping_maps(const std::string& /*argument*/) {
+  struct Region {
+    cl_mem whole;
+    size_t first;
+    size_t end;
+  };
+  static std::map<void*, Region> written;
+  INTERCEPT(clEnqueueMapBuffer,
+            [](const auto& next, auto queue, cl_mem buffer, auto blocks, cl_map_flags flags, size_t offset,
+               size_t size, auto count, auto list, auto event, cl_int* code) -> void* {
+              const auto parent =
+                  answer_of<cl_mem>(dispatch().clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+              const size_t first = answer_of<size_t>(driver().clGetMemObjectInfo, buffer, CL_MEM_OFFSET) + offset;
+              const Region region{parent == nullptr ? buffer : parent, first, first + size};
+              for (const auto& [pointer, other] : written) {
+                if (other.whole != region.whole || other.end <= region.first || region.end <= other.first) continue;
+                *code = CL_INVALID_OPERATION;
+                return nullptr;
+              }
+              void* const mapped = next(queue, buffer, blocks, flags, offset, size, count, list, event, code);
+              if (mapped != nullptr && flags != CL_MAP_READ) written[mapped] = region;
+              return mapped;
+            });
+  editing_arguments<&Api::clEnqueueUnmapMemObject>(
+      [](auto, auto, void* mapped, auto...) { written.erase(mapped); })();
+}
+
+const Behaviour overlapping_maps{"mend_overlapping_maps", refuse_overlapping_maps};
 
 }  // namespace
 }  // namespace clvet::layer

@@ -10,6 +10,7 @@
 #include "harness/data/text.hpp"
 #include "harness/os/glob.hpp"
 #include "harness/os/system.hpp"
+#include "harness/suite/rules.hpp"
 #include "selftest/mutate/trials.hpp"
 
 namespace clvet::internal {
@@ -66,11 +67,11 @@ Finding try_fault(Trials& trials, const CataloguedFault& fault, bool is_narrow) 
 
 std::string line_of(const Finding& finding) {
   const Result* const best = finding.best();
-  const std::string fate =
-      best != nullptr
-          ? concat(finding.is_quick() ? "quick    " : "default  ", best->name, ": ", best->message.substr(0, 100))
-      : finding.was_tried ? "SURVIVED"
-                          : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
+  const std::string fate = best != nullptr ? concat(finding.is_quick() ? "quick    " : "default  ", best->name,
+                                                    " (", best->rule.id, "): ", best->message.substr(0, 100))
+                           : finding.was_tried
+                               ? "SURVIVED"
+                               : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
   return formatted("{:<11}{:<48}{}\n", finding.fault->suite, finding.fault->name, fate);
 }
 
@@ -105,6 +106,18 @@ std::set<std::string> tests_never_failed(const std::vector<Finding>& findings) {
   return tests;
 }
 
+/// The general rules belong to crashes, hangs and refused builds, which few faults are meant to cause.
+std::set<std::string> rules_never_cited(const std::vector<Finding>& findings) {
+  std::set<std::string> rules;
+  for (const Rule& rule : all_rules()) {
+    if (rule.untestable.empty() && !rule.id.starts_with("general.")) rules.emplace(rule.id);
+  }
+  for (const Finding& finding : findings) {
+    for (const Result& result : finding.catches) rules.erase(result.rule.id);
+  }
+  return rules;
+}
+
 bool conclude(const std::vector<Finding>& findings, bool is_whole, bool is_narrow) {
   const auto count = [&](const auto& holds) {
     return static_cast<size_t>(std::count_if(findings.begin(), findings.end(), holds));
@@ -117,13 +130,15 @@ bool conclude(const std::vector<Finding>& findings, bool is_whole, bool is_narro
             << " and the quick tier " << quickly << ".\n";
   bool is_good = tried != 0 && caught == tried;
   if (!is_whole) return is_good;
-  // With faults left untried, the shares and the list say more about this machine than about the tests.
+  // With faults left untried, the shares and the lists say more about this machine than about the tests.
   const bool is_complete = tried == findings.size();
   is_good &= !is_complete || 10 * quickly >= 9 * tried;
   if (is_narrow) return is_good;
   const std::set<std::string> unproven = tests_never_failed(findings);
   std::cout << "Tests that no fault made fail: " << (unproven.empty() ? "none" : join(unproven, " ")) << '\n';
-  return is_good && (unproven.empty() || !is_complete);
+  const std::set<std::string> uncited = rules_never_cited(findings);
+  std::cout << "Rules that no failure cited: " << (uncited.empty() ? "none" : join(uncited, " ")) << '\n';
+  return is_good && ((unproven.empty() && uncited.empty()) || !is_complete);
 }
 
 }  // namespace
@@ -134,7 +149,8 @@ int main(int argc, char** argv) {
   std::string pattern = "*";
   bool is_narrow = false;
   app.add_option("faults", pattern, "A suite, or a glob of faults' names (default: all)");
-  app.add_flag("--narrow", is_narrow, "Stop at each fault's first catch, and leave out the list of tests");
+  app.add_flag("--narrow", is_narrow,
+               "Stop at each fault's first catch, and leave out the lists of tests and rules");
   CLI11_PARSE(app, argc, argv);
   try {
     return clvet::internal::conclude(clvet::internal::try_all(pattern, is_narrow), pattern == "*", is_narrow) ? 0

@@ -14,7 +14,8 @@ constexpr int ample_seconds = 60;
 constexpr int hang_seconds = 4;
 
 bool shows(const Result& result, layer::Symptom symptom) {
-  // No fault is meant to stop a valid program from building, so that is a mistake in its prelude.
+  if (symptom == layer::Symptom::refused_build) return result.message.starts_with("clBuildProgram returned");
+  // No other fault is meant to stop a valid program from building, so that is a mistake in its prelude.
   if (result.message.starts_with("clBuildProgram returned CL_BUILD_PROGRAM_FAILURE") ||
       result.message.ends_with("while building"))
     return false;

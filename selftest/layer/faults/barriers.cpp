@@ -24,6 +24,14 @@ Plant redefining(const std::string& builtin, const std::string& value) {
   return with_prelude("#define " + builtin + "(...) (" + value + ')');
 }
 
+void choose_uneven_groups() {
+  building_with([](const std::string& options) { return replaced(options, "-cl-uniform-work-group-size", ""); })();
+  editing_arguments<&Api::clEnqueueNDRangeKernel>([](auto, auto, auto, auto, auto, const size_t*& local, auto...) {
+    static constexpr size_t wavefront = 64;
+    if (local == nullptr) local = &wavefront;
+  })();
+}
+
 const Faults faults{
     "barriers",
     {{"global_barrier_does_nothing", oclgrind, "barrier", eliding_barriers("(flags) == CLK_GLOBAL_MEM_FENCE")},
@@ -47,6 +55,10 @@ const Faults faults{
      {"work_group_barrier_is_a_fence_for_local_memory", intel, "wg_barrier",
       with_prelude("#define work_group_barrier(flags, ...) do { if ((flags) != CLK_LOCAL_MEM_FENCE) "
                    "barrier(flags); } while (0)")},
+     {"barrier_with_device_scope_is_a_fence", intel, "wg_barrier_write_read_device",
+      with_prelude("#define work_group_barrier(flags, scope) mem_fence(flags)")},
+     {"sub_group_barrier_without_flags_ends_the_kernel", intel, "barrier_no_flags_sub_group",
+      miscompiling("sub_group_barrier(0);", "return;")},
      {"barrier_ignores_the_image_flag", intel, "barrier_image",
       miscompiling("work_group_barrier(CLK_IMAGE_MEM_FENCE)", "")},
      {"image_read_overtakes_a_fence", intel, "barrier_own_image_write",
@@ -65,6 +77,19 @@ const Faults faults{
       miscompiling("= a - c * ", "= a + c * ")},
      {"global_id_ignores_offset_in_z", oclgrind, "ndrange_get_global_id",
       with_prelude("#define get_global_id(d) (get_global_id(d) - ((d) == 2 ? get_global_offset(2) : 0))")},
+     {"offset_in_y_is_that_in_x", intel, "ndrange_get_global_offset",
+      with_prelude("#define get_global_offset(d) get_global_offset((d) == 1 ? 0 : (d))")},
+     {"smaller_group_has_the_enqueued_size", intel, "ndrange_required_size_non_uniform ndrange_get_local_size",
+      with_prelude("#define get_local_size get_enqueued_local_size")},
+     {"local_linear_id_counts_by_the_enqueued_size", intel, "ndrange_get_local_linear_id",
+      redefining("get_local_linear_id",
+                 "(get_local_id(2) * get_enqueued_local_size(1) + get_local_id(1)) * get_enqueued_local_size(0) + "
+                 "get_local_id(0)")},
+     {"uniform_option_is_ignored", intel, "ndrange_uniform_required_by_option", choose_uneven_groups},
+     {"uniform_option_is_unknown", intel, "ndrange_uniform_required_by_option",
+      building_with(
+          [](const std::string& options) { return replaced(options, "-cl-uniform-work", "-cl-unknown-work"); }),
+      Symptom::refused_build},
      {"group_count_rounds_down", intel, "ndrange_get_num_groups",
       with_prelude("#define get_num_groups(d) max((size_t)1, get_global_size(d) / get_enqueued_local_size(d))")},
      {"linear_id_includes_the_offset", intel, "ndrange_get_global_linear_id",

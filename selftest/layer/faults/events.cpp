@@ -36,6 +36,21 @@ Plant timing(cl_profiling_info asked, cl_profiling_info answered) {
   });
 }
 
+/// `edit` gets each time that the driver gives.
+Plant in_times(void (*edit)(cl_event, cl_ulong& time)) {
+  return [=] {
+    for (cl_profiling_info moment = CL_PROFILING_COMMAND_QUEUED; moment <= CL_PROFILING_COMMAND_COMPLETE; ++moment)
+      editing_answer<&Api::clGetEventProfilingInfo, cl_ulong>(moment, edit)();
+  };
+}
+
+void drop_late_callbacks() {
+  INTERCEPT(clSetEventCallback, [](const auto& next, cl_event event, auto... rest) {
+    const auto status = answer_of<cl_int>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    return status == CL_COMPLETE ? CL_SUCCESS : next(event, rest...);
+  });
+}
+
 const Faults faults{
     "pipelining",
     {{"marker_calls_itself_a_barrier", intel, "event_info",
@@ -78,7 +93,32 @@ const Faults faults{
             if (global != nullptr && *global != 0) return;
             count = 0;
             list = nullptr;
-          })}}};
+          })},
+     {"empty_range_is_a_bad_value_before_2_1", oclgrind, "queue_empty_range_null",
+      recoding<&Api::clEnqueueNDRangeKernel>(CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_VALUE)},
+     {"unknown_queue_property_is_ignored", intel, "queue_properties_unknown",
+      recoding<&Api::clCreateCommandQueueWithProperties>(CL_INVALID_VALUE, CL_SUCCESS)},
+     {"wait_for_no_events_succeeds",
+      {"intel", "hide_loader"},
+      "event_wait_errors",
+      recoding<&Api::clWaitForEvents>(CL_INVALID_VALUE, CL_SUCCESS)},
+     {"failed_user_event_lets_commands_run", pocl, "event_failed_terminates_command",
+      editing_arguments<&Api::clSetUserEventStatus>(
+          [](auto, cl_int& status) { status = std::max(status, CL_COMPLETE); })},
+     {"terminated_command_is_complete", pocl, "event_failed_terminates_command",
+      editing_answer<&Api::clGetEventInfo, cl_int>(
+          CL_EVENT_COMMAND_EXECUTION_STATUS,
+          [](cl_event, cl_int& status) { status = std::max(status, CL_COMPLETE); }),
+      Symptom::warning},
+     {"late_callback_never_runs", intel, "event_callback_on_complete_set_late", drop_late_callbacks, Symptom::hang},
+     {"times_are_constant", intel, "profile_order", in_times([](cl_event, cl_ulong& time) { time = 1; })},
+     {"times_count_microseconds", intel, "profile_order_read",
+      in_times([](cl_event, cl_ulong& time) { time /= 1000; })},
+     {"marker_has_no_times", intel, "profile_after_dependency_marker", in_times([](cl_event event, cl_ulong& time) {
+        if (answer_of<cl_command_type>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_TYPE) == CL_COMMAND_MARKER)
+          time = 0;
+      }),
+      Symptom::warning}}};
 
 }  // namespace
 }  // namespace clvet::layer

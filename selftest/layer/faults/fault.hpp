@@ -9,7 +9,7 @@
 namespace clvet::layer {
 
 /// How a fault shows. A case that goes wrong in another way has not caught it.
-enum class Symptom { wrong_answer, hang, warning };
+enum class Symptom { wrong_answer, hang, warning, refused_build };
 
 /// The driver that a fault is planted in.
 struct Host {

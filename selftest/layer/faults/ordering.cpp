@@ -99,6 +99,22 @@ void lose_every_thousandth() {
   });
 }
 
+/// The flag is cleared by a marker, so that the queue is still drained before its memory is freed.
+void forget_flushed_commands() {
+  static std::atomic<cl_command_queue> flushed = nullptr;
+  editing_arguments<&Api::clFlush>([](cl_command_queue queue) { flushed = queue; })();
+  editing_arguments<&Api::clEnqueueMarkerWithWaitList>([](auto...) { flushed = nullptr; })();
+  INTERCEPT(clFinish,
+            [](const auto& next, cl_command_queue queue) { return queue == flushed ? CL_SUCCESS : next(queue); });
+}
+
+void stall_the_fortieth(cl_command_queue queue, WaitList& waits) {
+  static size_t crossings = 0;
+  if (waits.empty() || queue_of(waits[0]) == queue || ++crossings != 40) return;
+  const auto context = answer_of<cl_context>(driver().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+  waits.push_back(driver().clCreateUserEvent(context, nullptr));
+}
+
 const auto never_blocking = [](auto, auto, cl_bool& blocks, auto&... rest) {
   const std::tuple all(rest...);
   if (std::get<const cl_event*>(all) != nullptr) blocks = CL_FALSE;
@@ -155,6 +171,12 @@ const Faults faults{
       editing_arguments<&Api::clWaitForEvents>([](cl_uint& count, auto) { count = std::min(count, 2U); })},
      {"flush_submits_nothing", intel, "queue_flushed_by_flush",
       hold_kernels_until<&Api::clFinish, &Api::clWaitForEvents, &Api::clEnqueueReadBuffer>, Symptom::hang},
+     {"queue_release_submits_nothing", intel, "queue_flushed_by_release",
+      hold_kernels_until<&Api::clFlush, &Api::clFinish, &Api::clWaitForEvents, &Api::clEnqueueReadBuffer>,
+      Symptom::hang},
+     {"fortieth_wait_for_another_queue_never_ends", intel, "queue_ping_pong",
+      editing_waits<&Api::clEnqueueNDRangeKernel>(stall_the_fortieth), Symptom::hang},
+     {"finish_forgets_flushed_commands", intel, "queue_blocks_in_finish_after_flush", forget_flushed_commands},
      {"released_buffer_is_reused_at_once", intel, "queue_release_in_flight", reuse_released_buffers},
      {"every_thousandth_kernel_is_lost", intel, "queue_long_chain_kernel",
       lose_every_thousandth<&Api::clEnqueueNDRangeKernel>},

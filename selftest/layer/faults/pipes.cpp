@@ -2,6 +2,7 @@
 
 #include "selftest/layer/builtins.hpp"
 #include "selftest/layer/calls.hpp"
+#include "selftest/layer/device_answers.hpp"
 #include "selftest/layer/faults/fault.hpp"
 
 namespace clvet::layer {
@@ -91,6 +92,12 @@ const Faults in_kernels{
      {"reserved_write_spills_into_slot_before", intel, "pipe_order_program",
       in_reserved_writes("((index) == 6 ? write_pipe(p, id, 5, at) : 0, write_pipe(p, id, index, at))")},
      {"reservation_size_is_signed", intel, "pipe_after_refused_write_of", grant_negative_reservations},
+     {"reserved_write_returns_its_index", intel, "pipe_reserve_runs_write_item",
+      in_reserved_writes("write_pipe(p, id, index, at) + (int)(index)")},
+     {"read_reservation_takes_what_there_is", intel, "pipe_after_refused_read_over_stored_item",
+      reserving("reserve_read_pipe", "min((uint)(n), get_pipe_num_packets(p))")},
+     {"capacity_counts_the_spare_place", intel, "pipe_query_functions",
+      with_prelude("#define get_pipe_max_packets(p) (get_pipe_max_packets(p) + 1)")},
      {"reservation_of_many_is_one_short", intel, "pipe_commit_removes_unread",
       reserving("reserve_read_pipe", "(n) - ((n) > 8)")},
      {"work_group_cannot_reserve_one_packet", intel, "pipe_builtins",
@@ -130,7 +137,7 @@ global uint layer_open;
       "pipe_reject_reserve_id_at_program_scope pipe_reject_reserve_id_as_kernel_parameter",
       [] {
         accepting_misuse("global reserve_id_t")();
-        miscompiling("reserve_id_t id\n", "ulong id\n")();
+        miscompiling("reserve_id_t id\n", "uint id\n")();
       },
       Symptom::warning}}};
 
@@ -155,6 +162,14 @@ void refuse_explicit_read_write() {
   })();
 }
 
+void list_a_terminator() {
+  INTERCEPT(clGetPipeInfo,
+            [](const auto& next, auto pipe, cl_pipe_info query, size_t room, void* value, size_t* size) {
+              return query == CL_PIPE_PROPERTIES ? give(bytes_of(cl_pipe_properties{}), room, value, size)
+                                                 : next(pipe, query, room, value, size);
+            });
+}
+
 const Faults on_the_host{
     "pipes",
     {{"capacity_is_rounded_up_to_a_power_of_two", intel, "pipe_info pipe_full",
@@ -171,7 +186,9 @@ const Faults on_the_host{
       editing_arguments<&Api::clCreatePipe>([](auto, auto, auto, auto, const cl_pipe_properties*& list, auto) {
         if (list != nullptr && *list == 0) list = nullptr;
       })},
-     {"pipe_without_context_is_a_bad_value", intel, "pipe_create_null_context",
+     {"pipe_without_context_is_a_bad_value",
+      {"intel", "hide_loader"},
+      "pipe_create_null_context",
       recoding<&Api::clCreatePipe>(CL_INVALID_CONTEXT, CL_INVALID_VALUE)},
      {"bad_pipe_size_is_a_bad_buffer_size", intel, "pipe_create_zero pipe_create_packet_too_large",
       recoding<&Api::clCreatePipe>(CL_INVALID_PIPE_SIZE, CL_INVALID_BUFFER_SIZE)},
@@ -180,8 +197,19 @@ const Faults on_the_host{
      {"pipe_calls_itself_a_buffer", intel, "pipe_info",
       editing_answer<&Api::clGetMemObjectInfo, cl_mem_object_type>(
           CL_MEM_TYPE, [](cl_mem, auto& type) { type = CL_MEM_OBJECT_BUFFER; })},
-     {"info_of_no_pipe_is_a_bad_value", intel, "pipe_info_of_other",
+     {"info_of_no_pipe_is_a_bad_value", pocl, "pipe_info_of_other",
       recoding<&Api::clGetPipeInfo>(CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE)},
+     {"pipe_info_overruns_a_short_destination", intel, "pipe_info_bad_values",
+      editing_arguments<&Api::clGetPipeInfo>(
+          [](auto, auto, size_t& room, auto...) { room = std::max<size_t>(room, 4); })},
+     {"pipe_without_properties_lists_a_terminator", intel, "pipe_info_properties", list_a_terminator},
+     {"only_8_pipe_arguments_are_allowed", intel, "pipe_max_args",
+      [] { set_device_answer<cl_uint>(CL_DEVICE_MAX_PIPE_ARGS, 8); }},
+     {"pipe_argument_may_be_null_before_3_1",
+      {"intel", "disguise=2.0;mend_pipe_argument_code"},
+      "pipe_set_arg_to",
+      recoding<&Api::clSetKernelArg>(CL_INVALID_ARG_VALUE, CL_SUCCESS),
+      Symptom::warning},
      {"host_may_write_to_a_pipe", intel, "pipe_no_host_access",
       recoding<&Api::clEnqueueWriteBuffer>(CL_INVALID_OPERATION, CL_SUCCESS)},
      {"argument_info_lacks_the_pipe_bit", intel, "pipe_arg_info",
