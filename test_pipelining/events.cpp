@@ -26,18 +26,21 @@ void watch_status(Fixture& fx, const CommandType& command) {
   const ReadyCommand ready = command.ready_on(fx, fx.queue());
   const Event gate = fx.user_event();
   const Event event = ready.enqueue(fx, {gate});
-  std::vector<Traced<cl_int>> while_held{fx.status_of(event)};
-  force_order(fx, {gate}, {fx.queue()}, [&] { while_held.push_back(fx.status_of(event)); });
-  fx.checking("event.user-gates");
-  fx.expect_at_least("the status behind a user event", while_held.back(), NAMED(CL_RUNNING));
-
-  fx.checking("event.status-order");
-  Traced<cl_int> last = NAMED(CL_QUEUED);
+  Traced<cl_int> last = fx.status_of(event);
+  const Traced<cl_int> first = last;
   const auto expect_next = [&](const Traced<cl_int>& status, const Traced<cl_int>& least) {
+    fx.checking("event.status-order");
     fx.expect_at_least("the status", status, least);
     fx.expect_at_most("the status, which must not go back,", status, std::exchange(last, status));
   };
-  for (const Traced<cl_int>& status : while_held) expect_next(status, NAMED(CL_SUBMITTED));
+  force_order(fx, {gate}, {fx.queue()}, [&] {
+    const Traced<cl_int> status = fx.status_of(event);
+    fx.checking("event.user-gates");
+    fx.expect_at_least("the status behind a user event", status, NAMED(CL_RUNNING));
+    expect_next(status, NAMED(CL_SUBMITTED));
+  });
+  fx.expect_at_least("the first status", first, NAMED(CL_SUBMITTED));
+  fx.expect_at_most("the first status", first, NAMED(CL_QUEUED));
   for (int i = 0; i < 5; ++i) expect_next(fx.status_of(event), NAMED(CL_COMPLETE));
   fx.checking("event.wait");
   fx.wait({event});
