@@ -30,6 +30,7 @@ set(suites
   barriers
   pipelining
   versions
+  address_spaces
 )
 
 include(GNUInstallDirs)

@@ -1,0 +1,104 @@
+#include "test_address_spaces/homes.hpp"
+
+#include "harness/data/format.hpp"
+
+namespace clvet::address_spaces {
+namespace {
+
+constexpr uint32_t spaces = 3;
+constexpr std::array<const char*, spaces> space_names{"global", "local", "private"};
+
+std::string pointers_for(Origin origin) {
+  if (origin < Origin::per_launch) {
+    const auto first = static_cast<uint32_t>(origin);
+    const uint32_t second = (first + 1) % spaces;
+    return concat("const uint p_space = ", first, ", q_space = ", second, ";\n    $T* p = in_", space_names[first],
+                  ";\n    $T* q = in_", space_names[second], ';');
+  }
+  return concat("const uint pair = ", origin == Origin::per_launch ? "launch_pair" : "choices[4 * id + 3]", R"(;
+    const uint p_space = pair / 3, q_space = pair % 3;
+    $T* p = in_private;
+    if (p_space == GLOBAL) p = in_global;
+    if (p_space == LOCAL) p = in_local;
+    $T* q = q_space == GLOBAL ? ($T*)in_global : q_space == LOCAL ? ($T*)in_local : ($T*)in_private;)");
+}
+
+}  // namespace
+
+Axis<Origin> per_item() { return choices<Origin>({{"per_item", Origin::per_item}}); }
+
+Axis<Origin> other_origins() {
+  return choices<Origin>({{"global", Origin::global},
+                          {"local", Origin::local},
+                          {"private", Origin::private_memory},
+                          {"per_launch", Origin::per_launch}}) *
+         from_tier(Tier::standard);
+}
+
+Axis<Origin> every_origin() { return per_item() + other_origins(); }
+
+void write_visit(KernelSource& out, const Homes& homes, Origin origin, const KernelParts& parts) {
+  out.bind("T", homes.type).bind("IN", homes.in.spelling()).bind("OUT", homes.out.spelling());
+  out.bind("SLOTS", homes.slots).bind("NOINLINE", not_inlined).bind("POINTERS", pointers_for(origin));
+  out.bind("PIECE", homes.is_copied_as_bytes ? "uchar" : "$T");
+  out.bind("PIECES", homes.slots * (homes.is_copied_as_bytes ? homes.type.size() : 1));
+  out.bind("MORE", parts.parameters).bind("BODY", trimmed(parts.body)) << parts.helpers << R"(
+  kernel void $visit(global $T* homes, local $T* tile, global const uint* choices, uint launch_pair, uint three,
+                     global const $IN* in, global $OUT* out$MORE) {
+    enum { GLOBAL, LOCAL, PRIVATE };
+    const uint id = get_global_linear_id();
+    const uint i = choices[4 * id], j = choices[4 * id + 1], odd = choices[4 * id + 2];
+    global $T* const in_global = homes + id * 3 * $SLOTS;
+    local $T* const in_local = tile + get_local_linear_id() * $SLOTS;
+    $T in_private[$SLOTS];
+    for (uint n = 0; n < $PIECES; ++n) {
+      ((local $PIECE*)in_local)[n] = ((global $PIECE*)in_global)[$PIECES + n];
+      ((private $PIECE*)in_private)[n] = ((global $PIECE*)in_global)[2 * $PIECES + n];
+    }
+    $POINTERS
+    $BODY
+    for (uint n = 0; n < $PIECES; ++n) {
+      ((global $PIECE*)in_global)[$PIECES + n] = ((local $PIECE*)in_local)[n];
+      ((global $PIECE*)in_global)[2 * $PIECES + n] = ((private $PIECE*)in_private)[n];
+    }
+  })";
+}
+
+void for_each_visit(Fixture& fx, const Kernel& kernel, const Homes& homes, Origin origin,
+                    const std::function<void(const Visit&)>& check, const Shape& shape) {
+  const Range range = fx.limits(kernel).range_for(shape, homes.slots * homes.type.size());
+  const auto visit_with = [&](uint32_t launch_pair) {
+    Visit visit{{}, range.items() * spaces * homes.slots, {}};
+    Words choices;
+    // Every pair of spaces occurs once there are nine work-items.
+    const Words order = fx.rng().permutation(range.items());
+    for (size_t id = 0; id < range.items(); ++id) {
+      const uint32_t pair = origin == Origin::per_item ? order[id] % (spaces * spaces) : launch_pair;
+      const auto home = [&](uint32_t space) { return (id * spaces + space) * homes.slots; };
+      const Visitor visitor{id, home(pair / spaces), home(pair % spaces), fx.rng().word() % 4, fx.rng().word() % 4};
+      visit.visitors.push_back(visitor);
+      choices.insert(choices.end(), {visitor.i, visitor.j, fx.rng().word() % 3 * 2 + 1, pair});
+    }
+    visit.launch = [&](const HostArray& contents, const std::vector<KernelArg>& own_args) {
+      Buffer all = fx.writable(contents);
+      std::vector<KernelArg> args{all, local_array(homes.type, volume(range.local) * homes.slots),
+                                  fx.upload(choices), launch_pair, 3};
+      args.insert(args.end(), own_args.begin(), own_args.end());
+      fx.set_args(kernel, args);
+      fx.enqueue_kernel({fx.queue()}, kernel, range);
+      return all;
+    };
+    check(visit);
+  };
+  if (origin == Origin::per_launch) {
+    for (uint32_t pair = 0; pair < spaces * spaces; ++pair) {
+      fx.subcase(formatted("{} and {}", space_names[pair / spaces], space_names[pair % spaces]),
+                 [&] { visit_with(pair); });
+    }
+  } else {
+    const uint32_t first = static_cast<uint32_t>(origin) % spaces;
+    visit_with(first * spaces + (first + 1) % spaces);
+  }
+}
+
+}  // namespace clvet::address_spaces
