@@ -45,21 +45,20 @@ Axis<Facts, Origin> from_everywhere(const std::vector<Choice<Facts>>& list) {
 const Test compare{
     generic_test("generic_compare_pointers", "Pointers into one object compare and subtract as their indices do.",
                  "generic.null-and-compare"),
-    from_everywhere(
-        {{"with_named",
-          {{"p_space != GLOBAL || (p + i == in_global + j) == (i == j)",
-            "p_space != LOCAL || (in_local + i == p + j) == (i == j)",
-            "p_space != PRIVATE || (p + i != in_private + j) == (i != j)",
-            "p_space != GLOBAL || (in_global + i < p + j) == (i < j)",
-            "p_space != LOCAL || (p + i >= in_local + j) == (i >= j)",
-            "p_space != PRIVATE || (in_private + i > p + j) == (i > j)"}}},
-         {"with_generic",
-          {{"p_space != q_space || $same(p + i, q + j) == (i == j)",
-            "p_space != q_space || $before(p + i, q + j) == (i < j)",
-            "p_space != q_space || $gap(p + i, q + j) == (int)i - (int)j", "$before(p + i, p + 4)",
-            "!$same(p, (uchar*)p + 1)"},
-           "",
-           R"(
+    from_everywhere({{"with_named",
+                      {{"p_space != GLOBAL || (p + i == in_global + j) == (i == j)",
+                        "p_space != LOCAL || (in_local + i == p + j) == (i == j)",
+                        "p_space != PRIVATE || (p + i != in_private + j) == (i != j)",
+                        "p_space != GLOBAL || (in_global + i < p + j) == (i < j)",
+                        "p_space != LOCAL || (p + i >= in_local + j) == (i >= j)",
+                        "p_space != PRIVATE || (in_private + i > p + j) == (i > j)"}}},
+                     {"with_generic",
+                      {{"p_space != q_space || $same(p + i, q + j) == (i == j)",
+                        "p_space != q_space || $before(p + i, q + j) == (i < j)",
+                        "p_space != q_space || $gap(p + i, q + j) == (int)i - (int)j", "$before(p + i, p + 4)",
+                        "!$same(p, (uchar*)p + 1)"},
+                       "",
+                       R"(
   $NOINLINE bool $same(const void* a, const void* b) { return a == b; }
   $NOINLINE bool $before(const $T* a, const $T* b) { return a < b; }
   $NOINLINE ptrdiff_t $gap(const $T* a, const $T* b) { return a - b; }
@@ -68,11 +67,11 @@ const Test compare{
 
 /// A null pointer of a named space, which the compiler cannot tell from a real one.
 Facts null_from(const std::string& space) {
-  return {{"converted == NULL", "!converted", "converted == named", "converted == (void*)0", "converted != p",
-           "$is_null(named)", concat('(', space, " uint*)converted == 0"), concat("to_", space, "(converted) == 0")},
-          concat(space, " $T* const named = three == 3 ? 0 : in_", space,
-                 ";\n    $T* volatile converted = named;"),
-          "\n  $NOINLINE bool $is_null(const void* pointer) { return pointer == NULL; }\n"};
+  return {
+      {"converted == NULL", "!converted", "converted == named", "converted == (void*)0", "converted != p",
+       "$is_null(named)", concat('(', space, " uint*)converted == 0"), concat("to_", space, "(converted) == 0")},
+      concat(space, " $T* const named = three == 3 ? 0 : in_", space, ";\n    $T* volatile converted = named;"),
+      "\n  $NOINLINE bool $is_null(const void* pointer) { return pointer == NULL; }\n"};
 }
 
 const Test null{
@@ -82,7 +81,8 @@ const Test null{
         {{"from_global", null_from("global")},
          {"from_local", null_from("local")},
          {"from_private", null_from("private")},
-         {"from_argument", {{"converted == NULL", "to_global(converted) == 0"}, "const $T* volatile converted = in;"}},
+         {"from_argument",
+          {{"converted == NULL", "to_global(converted) == 0"}, "const $T* volatile converted = in;"}},
          {"from_constant_zero",
           {{"(global uint*)none == 0", "(local uint*)none == 0", "(private uint*)none == 0", "to_global(none) == 0",
             "to_local(none) == 0", "to_private(none) == 0", "none == (uint*)(local uint*)0",
@@ -113,7 +113,8 @@ Axis<Origin> origins_with(Origin known) {
 }
 
 const Test fence{
-    generic_test("generic_get_fence", "get_fence gives flags that cover the pointer's object.", "generic.get-fence"),
+    generic_test("generic_get_fence", "get_fence gives flags that cover the pointer's object.",
+                 "generic.get-fence"),
     separate_concerns(choices<Facts>({{"global_flag", fence_has("GLOBAL")}})) * origins_with(Origin::global) +
         separate_concerns(choices<Facts>({{"local_flag", fence_has("LOCAL")}})) * origins_with(Origin::local) +
         from_everywhere({{"valid_flags",

@@ -5,12 +5,17 @@
 namespace clvet::address_spaces {
 namespace {
 
-uint64_t mantissa_of(const Scalar& scalar, uint64_t bits) { return bits & ((uint64_t{1} << scalar.mantissa_bits) - 1); }
-uint64_t exponent_of(const Scalar& scalar, uint64_t bits) { return (bits & ~scalar.sign_bit()) >> scalar.mantissa_bits; }
+uint64_t mantissa_of(const Scalar& scalar, uint64_t bits) {
+  return bits & ((uint64_t{1} << scalar.mantissa_bits) - 1);
+}
+uint64_t exponent_of(const Scalar& scalar, uint64_t bits) {
+  return (bits & ~scalar.sign_bit()) >> scalar.mantissa_bits;
+}
 uint64_t top_exponent(const Scalar& scalar) { return exponent_of(scalar, scalar.all_bits()); }
 
 std::string scalar_literal(const Scalar& scalar, uint64_t bits) {
-  if (scalar.kind != Scalar::Kind::floating) return formatted("({}){:#x}{}", scalar.name, bits, scalar.size == 8 ? "UL" : "U");
+  if (scalar.kind != Scalar::Kind::floating)
+    return formatted("({}){:#x}{}", scalar.name, bits, scalar.size == 8 ? "UL" : "U");
   const uint64_t exponent = exponent_of(scalar, bits);
   const uint64_t significand = exponent == 0 ? 0 : mantissa_of(scalar, bits) | uint64_t{1} << scalar.mantissa_bits;
   const int power = static_cast<int>(exponent) - static_cast<int>(top_exponent(scalar) / 2) - scalar.mantissa_bits;

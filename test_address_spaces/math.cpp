@@ -24,19 +24,39 @@ struct MathFunction {
 };
 
 Axis<MathFunction> math_functions() {
-  return separate_concerns(choices<MathFunction>(
-      {{"fract", {"fract(x, p + i)", false, [](double x) { return Results{x - std::floor(x), std::floor(x)}; }}},
-       {"modf", {"modf(x, p + i)", false, [](double x) { return Results{x - std::trunc(x), std::trunc(x)}; }}},
-       {"sincos", {"sincos(x, p + i)", false, [](double x) { return Results{std::sin(x), std::cos(x)}; }, 8}},
-       {"frexp",
-        {"frexp(x, p + i)", true,
-         [](double x) { return Results{std::ldexp(x, -std::ilogb(x) - 1), std::ilogb(x) + 1.0}; }}},
-       {"remquo",
-        {"remquo(x, ($IN)(2), p + i)", true,
-         [](double x) { return Results{std::remainder(x, 2), std::round(x / 2)}; }}},
-       {"lgamma_r",
-        {"lgamma_r(x, p + i)", true, [](double x) { return Results{0, std::copysign(1, std::tgamma(x))}; }, 0,
-         false}}}));
+  return separate_concerns(
+      choices<MathFunction>({{"fract",
+                              {"fract(x, p + i)", false,
+                               [](double x) {
+                                 return Results{x - std::floor(x), std::floor(x)};
+                               }}},
+                             {"modf",
+                              {"modf(x, p + i)", false,
+                               [](double x) {
+                                 return Results{x - std::trunc(x), std::trunc(x)};
+                               }}},
+                             {"sincos",
+                              {"sincos(x, p + i)", false,
+                               [](double x) {
+                                 return Results{std::sin(x), std::cos(x)};
+                               },
+                               8}},
+                             {"frexp",
+                              {"frexp(x, p + i)", true,
+                               [](double x) {
+                                 return Results{std::ldexp(x, -std::ilogb(x) - 1), std::ilogb(x) + 1.0};
+                               }}},
+                             {"remquo",
+                              {"remquo(x, ($IN)(2), p + i)", true,
+                               [](double x) {
+                                 return Results{std::remainder(x, 2), std::round(x / 2)};
+                               }}},
+                             {"lgamma_r",
+                              {"lgamma_r(x, p + i)", true,
+                               [](double x) {
+                                 return Results{0, std::copysign(1, std::tgamma(x))};
+                               },
+                               0, false}}}));
 }
 
 Homes homes_for(const MathFunction& function, Type type) {
@@ -94,7 +114,8 @@ void run_math(Fixture& fx, const MathFunction& function, Type type, Origin origi
     }
     expect_close(fx, "each work-item's 4 global, 4 local and 4 private elements", after, homes.lanes,
                  {.ulp = function.ulp});
-    if (function.has_defined_accuracy) expect_close(fx, "the returned values", out, returned, {.ulp = function.ulp});
+    if (function.has_defined_accuracy)
+      expect_close(fx, "the returned values", out, returned, {.ulp = function.ulp});
   });
 }
 
@@ -116,11 +137,11 @@ Axis<Type> other_types() {
   return axis;
 }
 
-const Test math{generic_test("generic_math", "A math function stores its second result in any space.",
-                             "generic.built-ins"),
-                math_functions() * (floating_types() * per_item() +
-                                    (one_vector() + other_types()) * (other_origins() + per_item() * unoptimised())),
-                write_math, run_math};
+const Test math{
+    generic_test("generic_math", "A math function stores its second result in any space.", "generic.built-ins"),
+    math_functions() * (floating_types() * per_item() +
+                        (one_vector() + other_types()) * (other_origins() + per_item() * unoptimised())),
+    write_math, run_math};
 
 }  // namespace
 }  // namespace clvet::address_spaces

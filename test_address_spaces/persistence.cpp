@@ -103,7 +103,7 @@ const Test lasting{writing_test("globals_persist", "Every launch finds the varia
                                {"across_queues", across_queues},
                                {"for_later_kernels", for_later_kernels, {}, standard},
                                {"without_kernels", without_kernels},
-                               {"for_clones", for_clones, {Feature::opencl_2_1}, standard},
+                               {"for_clones", for_clones, {Feature::opencl_2_1}},
                                {"after_release_of_program", after_release, {}, standard}}),
                    write_ledger, run_check};
 

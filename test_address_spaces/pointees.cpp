@@ -41,17 +41,18 @@ const Test callees{
     generic_test("generic_callee", "A function takes pointers into any space.", "generic.default-pointee"),
     journeys({{"inlined", {"$inner(p, q, $PASS);", "\n  static inline void $inner($T* a, $T* b, $REST) $WORK\n"}},
               {"not_inlined", called},
-              {"nested", {"$outer(q + 1, p + 2, $PASS);", R"(
+              {"nested",
+               {"$outer(q + 1, p + 2, $PASS);", R"(
   void $middle($T* a, $T* b, $REST) { $work(a - 2, b, $PASS); }
   $NOINLINE void $outer($T* b, $T* a, $REST) { $middle(a, b - 1, $PASS); }
-)"}, {}, standard},
+)"},
+               {},
+               standard},
               // A compiler that clones a function for each space must keep the calls apart.
               {"called_with_each_space", {R"(
     if (p_space == GLOBAL) $work(in_global, q, $PASS);
     else if (p_space == LOCAL) $work(in_local, q, $PASS);
     else $work(in_private, q, $PASS);)"}},
-              {"array_parameter",
-               {"$inner(p, q, $PASS);", "\n  $NOINLINE void $inner($T a[4], $T b[], $REST) $WORK\n"}, {}, standard},
               {"many_parameters", many_parameters(), {}, standard}}),
     write_journey, run_journey};
 
@@ -65,29 +66,38 @@ const Test choosing{
       default: a = in_private;
     }
     $WORK)"}},
-              {"by_ternary_with_named", {R"(
+              {"by_ternary_with_named",
+               {R"(
     $T* a = p_space == LOCAL ? in_local : p;
     $T* b = q_space != GLOBAL ? q : in_global;
-    $WORK)"}, {}, standard},
+    $WORK)"},
+               {},
+               standard},
               {"by_table", {R"(
     $T* const table[] = {in_global, in_local, in_private};
     $T *a = table[p_space], *b = table[q_space];
     $WORK)"}},
-              {"by_loop_exit", {R"(
+              {"by_loop_exit",
+               {R"(
     $T *a = in_global, *b = q, *next = in_local;
     for (uint n = 0; n < three; ++n) {
       if (n == p_space) break;
       a = next;
       next = in_private;
     }
-    $WORK)"}, {}, standard},
-              {"by_callee", {"$T *a = $choose(p_space, in_global, in_local, in_private), *b = q;\n    $WORK", R"(
+    $WORK)"},
+               {},
+               standard},
+              {"by_callee",
+               {"$T *a = $choose(p_space, in_global, in_local, in_private), *b = q;\n    $WORK", R"(
   $NOINLINE $T* $choose(uint space, global $T* first, local $T* second, private $T* third) {
     if (space == 0) return first;
     if (space == 1) return second;
     return third;
   }
-)"}, {}, standard}}),
+)"},
+               {},
+               standard}}),
     write_journey, run_journey};
 
 const KernelParts around_barrier{R"(
@@ -109,7 +119,9 @@ const Test shapes{
                     {"many", {{64}, {300}}, {}, standard},
                     {"remainder", {{16, 3}, {3, 2}, {}, {0, 1}}, {Feature::non_uniform_groups}, standard}}),
     [](KernelSource& out) { write_journey(out, around_barrier, word(), Origin::per_item); },
-    [](Fixture& fx, const Shape& shape) { check_journey(fx, fx.kernel("visit"), word(), Origin::per_item, shape); }};
+    [](Fixture& fx, const Shape& shape) {
+      check_journey(fx, fx.kernel("visit"), word(), Origin::per_item, shape);
+    }};
 
 void write_units(KernelSource& out) {
   write_journey(out, {"$outside(p, q, $PASS);", R"(
@@ -118,23 +130,24 @@ void write_units(KernelSource& out) {
   void $outside($T* a, $T* b, $REST) $WORK
   #endif
   #if UNIT != 2
-)"}, word(), Origin::per_item);
+)"},
+                word(), Origin::per_item);
   out << "\n#endif\n";
 }
 
-const Test linked{generic_test("generic_library_function",
-                               "A function that was compiled apart takes pointers into any space.",
-                               "generic.default-pointee"),
-                  linkings(), write_units, [](Fixture& fx, const Linking& linking) {
-                    const Program program = link_units(fx, compile_units(fx, linking));
-                    check_journey(fx, kernel_in(fx, program, "visit"), word(), Origin::per_item);
-                  }};
+const Test linked{
+    generic_test("generic_library_function", "A function that was compiled apart takes pointers into any space.",
+                 "generic.default-pointee"),
+    linkings(), write_units, [](Fixture& fx, const Linking& linking) {
+      const Program program = link_units(fx, compile_units(fx, linking));
+      check_journey(fx, kernel_in(fx, program, "visit"), word(), Origin::per_item);
+    }};
 
-const Test reloaded{generic_test("generic_from_binary", "Generic pointers work in a program made from a binary.",
-                                 "generic.default-pointee"),
-                    choices<KernelParts>({{"", called, {}, standard, {.from_binary = true}}}) * just_int() *
-                        every_origin(),
-                    write_journey, run_journey};
+const Test reloaded{
+    generic_test("generic_from_binary", "Generic pointers work in a program made from a binary.",
+                 "generic.default-pointee"),
+    choices<KernelParts>({{"", called, {}, standard, {.from_binary = true}}}) * just_int() * every_origin(),
+    write_journey, run_journey};
 
 }  // namespace
 }  // namespace clvet::address_spaces

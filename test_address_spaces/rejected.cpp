@@ -8,10 +8,11 @@ namespace {
 constexpr Tier standard = Tier::standard;
 
 Misuse in_kernel(const std::string& wrong, const std::string& right) {
-  return {"kernel void $k(global int* in_global, local int* in_local, constant int* in_constant) {\n"
-          "  int own = 1;\n  private int* in_private = &own;\n  int* in_generic = in_private;\n$PART\n"
-          "  *in_global = *in_generic;\n}",
-          wrong, right};
+  return {
+      "kernel void $k(global int* in_global, local int* in_local, constant int* in_constant) {\n"
+      "  int own = 1;\n  private int* in_private = &own;\n  int* in_generic = in_private;\n$PART\n"
+      "  *in_global = *in_generic;\n}",
+      wrong, right};
 }
 
 Misuse beside_kernel(const std::string& wrong, const std::string& right) {
@@ -28,7 +29,8 @@ std::string pointer_to(const std::string& space) { return space == "generic" ? "
 
 /// The twin converts a pointer of the same space.
 Choice<Misuse> converting(const std::string& from, const std::string& to, bool with_cast) {
-  const std::string lead = concat(pointer_to(to), " converted = ", with_cast ? '(' + pointer_to(to) + ')' : "", "in_");
+  const std::string lead =
+      concat(pointer_to(to), " converted = ", with_cast ? '(' + pointer_to(to) + ')' : "", "in_");
   return {concat(from, "_to_", to),
           in_kernel(lead + from + "; own = *converted;", lead + to + "; own = *converted;")};
 }
@@ -38,16 +40,17 @@ Axis<Misuse> conversions(bool with_cast) {
   for (const std::string from : {"generic", "global", "local", "private", "constant"}) {
     for (const std::string to : {"global", "local", "private", "constant", "generic"}) {
       const bool overlap = (from == "generic" || to == "generic") && from != "constant" && to != "constant";
-      if (from != to && !(overlap && (with_cast || to == "generic"))) list.push_back(converting(from, to, with_cast));
+      if (from != to && !(overlap && (with_cast || to == "generic")))
+        list.push_back(converting(from, to, with_cast));
     }
   }
   return misuses(list);
 }
 
-const Test implicit{generic_test("generic_reject_implicit",
-                                 "A pointer converts implicitly only to a space that encloses its own.",
-                                 "generic.reject"),
-                    conversions(false), write_misuse, expect_rejected};
+const Test implicit{
+    generic_test("generic_reject_implicit", "A pointer converts implicitly only to a space that encloses its own.",
+                 "generic.reject"),
+    conversions(false), write_misuse, expect_rejected};
 
 const Test cast{generic_test("generic_reject_cast", "No cast leads between disjoint spaces.", "generic.reject"),
                 conversions(true), write_misuse, expect_rejected};
@@ -74,11 +77,13 @@ const Test parameter{{.name = "generic_reject_kernel_parameter",
                      misuses({{"unqualified", as_parameter("int* p", "global int* p")},
                               {"private", as_parameter("private int* p", "local int* p")},
                               {"array", as_parameter("int p[4]", "global int p[4]")}}),
-                     write_misuse, expect_rejected};
+                     write_misuse,
+                     expect_rejected};
 
 /// A feature is absent from OpenCL C 1.2 on any device, and from the newest language of a device that lacks it.
 Axis<bool> ways_to_lack() {
-  return choices<bool>({{"in_1_2", false, {Feature::opencl_1_2}, standard, {"-cl-std=CL1.2"}}, {"on_device", true}});
+  return choices<bool>(
+      {{"in_1_2", false, {Feature::opencl_1_2}, Tier::quick, {"-cl-std=CL1.2"}}, {"on_device", true}});
 }
 
 void expect_rejected_without(Fixture& fx, Feature feature, bool is_up_to_device) {
@@ -93,25 +98,29 @@ const Test no_generic{{.name = "generic_absent",
                        .summary = "Without the feature, an unqualified pointer takes only private memory.",
                        .rules = {"generic.private-without-feature"}},
                       misuses({{"global", in_kernel("in_generic = in_global;", "in_generic = in_private;")},
-                               {"local", in_kernel("in_generic = in_local;", "in_private = in_generic;")}}) *
+                               {"local", in_kernel("in_generic = in_local;", "in_generic = in_private;")}}) *
                           ways_to_lack(),
-                      write_lacking, [](Fixture& fx, const Misuse&, bool is_up_to_device) {
+                      write_lacking,
+                      [](Fixture& fx, const Misuse&, bool is_up_to_device) {
                         expect_rejected_without(fx, Feature::generic_address_space, is_up_to_device);
                       }};
 
-const Test no_globals{{.name = "globals_absent",
-                       .summary = "Without the feature, a variable that outlasts a kernel must be constant.",
-                       .rules = {"global.reject-without-feature"}},
-                      misuses({{"global", beside_kernel("global int $v = 1;", "constant int $v = 1;")},
-                               {"unqualified", beside_kernel("int $v = 1;", "constant int $v = 1;")},
-                               {"static_in_function", in_kernel("static int kept; own = kept;", "int kept = 0;")}}) *
-                          ways_to_lack(),
-                      write_lacking, [](Fixture& fx, const Misuse&, bool is_up_to_device) {
-                        expect_rejected_without(fx, Feature::program_scope_variables, is_up_to_device);
-                      }};
+const Test no_globals{
+    {.name = "globals_absent",
+     .summary = "Without the feature, a variable that outlasts a kernel must be constant.",
+     .rules = {"global.reject-without-feature"}},
+    misuses({{"global", beside_kernel("global int $v = 1;", "constant int $v = 1;")},
+             {"unqualified", beside_kernel("int $v = 1;", "constant int $v = 1;")},
+             {"static_in_function", in_kernel("static int kept; own = kept;", "int kept = 0;")}}) *
+        ways_to_lack(),
+    write_lacking,
+    [](Fixture& fx, const Misuse&, bool is_up_to_device) {
+      expect_rejected_without(fx, Feature::program_scope_variables, is_up_to_device);
+    }};
 
 const Test variables{
-    reading_test("globals_reject", "A variable's space, type and initialiser must suit its scope.", "global.reject"),
+    reading_test("globals_reject", "A variable's space, type and initialiser must suit its scope.",
+                 "global.reject"),
     misuses({{"initialiser_from_variable",
               beside_kernel("global int $a = 1; global int $b = $a;", "global int $a = 1; global int $b = 1;")},
              {"initialiser_from_call", beside_kernel("global uint $v = get_work_dim();", "global uint $v = 1;")},
@@ -128,7 +137,8 @@ const Test variables{
              {"static_local_memory", in_kernel("static local int kept;", "static global int kept;")},
              {"event", beside_kernel("global event_t $v;", "global int $v;")},
              {"image", beside_kernel("image2d_t $v;", "int $v;"), {Feature::images}},
-             {"global_sampler", beside_kernel("global sampler_t $v = CLK_FILTER_NEAREST;", "global int $v = 1;"),
+             {"global_sampler",
+              beside_kernel("global sampler_t $v = CLK_FILTER_NEAREST;", "global int $v = 1;"),
               {Feature::images}},
              {"device_event", beside_kernel("global clk_event_t $v;", "global int $v;"), {Feature::device_enqueue}},
              {"reserve_id", beside_kernel("reserve_id_t $v;", "int $v;"), {Feature::pipes}}}),

@@ -17,7 +17,8 @@ constexpr std::string_view devices = "API: Querying Devices";
 
 const Rules rules{
     {"generic.default-pointee", stated, "C: The Generic Address Space",
-     "An unqualified pointer reaches global, local or private memory, whichever the work-item gave it at run time."},
+     "An unqualified pointer reaches global, local or private memory, whichever the work-item gave it at run "
+     "time."},
     {"generic.conversions", stated, conversions,
      "A named pointer becomes generic implicitly, and a cast back to its object's space gives the same pointer."},
     {"generic.to-named", derived, functions,
@@ -64,7 +65,8 @@ const Rules rules{
      "hold SVM pointers."},
     rule_on(answer, {"global.size-limit", stated, devices,
                      "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE is 64 KB or more on a device with such variables."}),
-    {"global.size", derived, devices, "Every byte of a variable of up to CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE works."},
+    {"global.size", derived, devices,
+     "Every byte of a variable of up to CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE works."},
     rule_on(answer, {"global.total-size", derived, "API: Program Object Queries",
                      "CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE is no less than the variables in use take."}),
     rule_on(invalid_use, {"global.reject", stated, usage,

@@ -45,7 +45,8 @@ void binary_of_used_program(Fixture& fx) {
   const std::string options = fx.device().language_option();
   const Program first = build_program(fx.calls(), fx.context(), fx.device_id(), fx.source(), options);
   expect_apart(fx, {fx, kernel_in(fx, first, "advance")}, [&] {
-    return Copy{fx, kernel_in(fx, reload_program(fx.calls(), fx.context(), fx.device_id(), first, options), "advance")};
+    return Copy{fx,
+                kernel_in(fx, reload_program(fx.calls(), fx.context(), fx.device_id(), first, options), "advance")};
   });
 }
 
@@ -68,7 +69,8 @@ DeviceId second_device(Fixture& fx) {
   const Traced<cl_uint*> count = calls.variable<cl_uint>("count");
   calls.call(api::clGetDeviceIDs, platform, NAMED(CL_DEVICE_TYPE_ALL), 0, nullptr, count);
   const Traced<uint8_t*> room = calls.host_memory(*count.value * sizeof(cl_device_id));
-  const Traced<cl_device_id*> ids(reinterpret_cast<cl_device_id*>(room.value), "((cl_device_id*)" + room.text + ')');
+  const Traced<cl_device_id*> ids(reinterpret_cast<cl_device_id*>(room.value),
+                                  "((cl_device_id*)" + room.text + ')');
   calls.call(api::clGetDeviceIDs, platform, NAMED(CL_DEVICE_TYPE_ALL), *count.value, ids, nullptr);
   for (size_t n = 0; n < *count.value; ++n) {
     if (ids.value[n] == fx.device().id) continue;
@@ -102,17 +104,20 @@ void write_ledger_unit(KernelSource& out) {
   out << "\n#else\nkernel void $idle(global uint* out) { *out = 0; }\n#endif\n";
 }
 
-const Test linked_twice{
-    {.name = "globals_linked_twice",
-     .summary = "Two programs that were linked from the same objects share no variables.",
-     .rules = {"global.separate-copies"},
-     .needs = {Feature::program_scope_variables},
-     .tier = standard},
-    once(), write_ledger_unit, [](Fixture& fx) {
-      const std::vector<Program> units = compile_units(fx);
-      const auto link = [&] { return Copy{fx, kernel_in(fx, link_units(fx, units), "advance")}; };
-      expect_apart(fx, link(), link);
-    }};
+const Test linked_twice{{.name = "globals_linked_twice",
+                         .summary = "Two programs that were linked from the same objects share no variables.",
+                         .rules = {"global.separate-copies"},
+                         .needs = {Feature::program_scope_variables},
+                         .tier = standard},
+                        once(),
+                        write_ledger_unit,
+                        [](Fixture& fx) {
+                          const std::vector<Program> units = compile_units(fx);
+                          const auto link = [&] {
+                            return Copy{fx, kernel_in(fx, link_units(fx, units), "advance")};
+                          };
+                          expect_apart(fx, link(), link);
+                        }};
 
 }  // namespace
 }  // namespace clvet::address_spaces

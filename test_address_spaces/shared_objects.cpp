@@ -49,8 +49,7 @@ void run_exchange(Fixture& fx) {
 const Test exchanged{
     generic_test("generic_exchange", "After a barrier, a group sees what it stored through generic pointers.",
                  "generic.default-pointee"),
-    once() + unoptimised(),
-    write_exchange, run_exchange};
+    once() + unoptimised(), write_exchange, run_exchange};
 
 constexpr const char* relaxed = "memory_order_relaxed, memory_scope_work_group";
 
@@ -89,15 +88,16 @@ void run_tickets(Fixture& fx) {
   fx.expect_equal("the global counters", counters, Words(groups, far_tickets));
 }
 
-const Test shared_counter{generic_test("generic_atomics_shared",
-                                "Generic and named pointers to one counter hand out each ticket once.",
-                                "generic.atomics"),
-                   once() + unoptimised(), write_tickets, run_tickets};
+const Test shared_counter{
+    generic_test("generic_atomics_shared", "Generic and named pointers to one counter hand out each ticket once.",
+                 "generic.atomics"),
+    once() + unoptimised(), write_tickets, run_tickets};
 
 /// The object is global or local, as the input has it, and the expected value is wherever `p` points.
 void write_operations(KernelSource& out, Origin origin) {
   out.bind("RELAXED", relaxed);
-  write_visit(out, word_homes(), origin, {R"(
+  write_visit(out, word_homes(), origin,
+              {R"(
     const bool is_far = in[4 * id + 3] % 2;
     global atomic_uint* const far = objects + 2 * id;
     local atomic_uint* const near = nearby + 2 * get_local_id(0);
@@ -120,7 +120,7 @@ void write_operations(KernelSource& out, Origin origin) {
     atomic_flag_clear_explicit(flag, $RELAXED);
     seen[10] = atomic_flag_test_and_set_explicit(flag, $RELAXED);
     seen[11] = atomic_flag_test_and_set_explicit(flag, $RELAXED) + atomic_load_explicit(object, $RELAXED);)",
-                                                "", ", global atomic_uint* objects, local atomic_uint* nearby"});
+               "", ", global atomic_uint* objects, local atomic_uint* nearby"});
 }
 
 void run_operations(Fixture& fx, Origin origin) {
@@ -148,10 +148,10 @@ void run_operations(Fixture& fx, Origin origin) {
   for_each_visit(fx, kernel, word_homes(), origin, check, shape);
 }
 
-const Test operations{generic_test("generic_atomics_operations",
-                                   "Every atomic function takes its object and its expected value in any space.",
-                                   "generic.atomics"),
-                      every_origin() + per_item() * unoptimised(), write_operations, run_operations};
+const Test operations{
+    generic_test("generic_atomics_operations",
+                 "Every atomic function takes its object and its expected value in any space.", "generic.atomics"),
+    every_origin() + per_item() * unoptimised(), write_operations, run_operations};
 
 /// The other end of the pipe is a plain kernel.
 void write_packets(KernelSource& out, bool is_read, Origin origin) {
@@ -181,7 +181,8 @@ void run_packets(Fixture& fx, bool is_read, Origin origin) {
     const Memory pipe = fx.new_pipe(sizeof(cl_uint), 2 * items);
     const Buffer out = fx.poisoned_words(is_read ? 2 * items : items);
     Words packets;
-    for (const Visitor& each : visit.visitors) packets.push_back(is_read ? fx.rng().word() : homes[each.p + each.i]);
+    for (const Visitor& each : visit.visitors)
+      packets.push_back(is_read ? fx.rng().word() : homes[each.p + each.i]);
 
     if (is_read) {
       fx.launch(fx.kernel("other_end"), {{items}}, pipe, fx.upload(packets));
@@ -198,11 +199,12 @@ void run_packets(Fixture& fx, bool is_read, Origin origin) {
   });
 }
 
-const Test piped{generic_test("generic_packet", "A pipe's packet is wherever a generic pointer says.", "generic.packets"),
-                   separate_concerns(choices<bool>({{"read", true, {Feature::pipes}, standard},
-                                                    {"written", false, {Feature::pipes}, standard}})) *
-                       (every_origin() + per_item() * unoptimised()),
-                   write_packets, run_packets};
+const Test piped{
+    generic_test("generic_packet", "A pipe's packet is wherever a generic pointer says.", "generic.packets"),
+    separate_concerns(choices<bool>(
+        {{"read", true, {Feature::pipes}, standard}, {"written", false, {Feature::pipes}, standard}})) *
+        (every_origin() + per_item() * unoptimised()),
+    write_packets, run_packets};
 
 }  // namespace
 }  // namespace clvet::address_spaces

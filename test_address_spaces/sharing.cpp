@@ -31,10 +31,10 @@ void run_reversal(Fixture& fx) {
   fx.expect_equal("the reversed values", out, values);
 }
 
-const Test reversal{writing_test("globals_across_barrier",
-                                 "After a barrier, a group sees what its work-items stored in a variable.",
-                                 "global.like-svm"),
-                    (once() + unoptimised()) * from_tier(standard), write_reversal, run_reversal};
+const Test reversal{
+    writing_test("globals_across_barrier",
+                 "After a barrier, a group sees what its work-items stored in a variable.", "global.like-svm"),
+    once() + unoptimised(), write_reversal, run_reversal};
 
 void write_tickets(KernelSource& out) {
   out << R"(
@@ -77,28 +77,27 @@ void write_addresses(KernelSource& out) {
   out << R"(
   uint $table[8] = {10, 11, 12, 13, 14, 15, 16, 17};
   kernel void $publish(global uint* global* address) { *address = $table + 2; }
-  kernel void $follow(global uint* global* address, global uint* out) { out[0] = (*address)[1]++; }
-  kernel void $report(global uint* global* address, global uint* out) {
+  kernel void $follow(global uint* global* address, global uint* out) {
+    out[0] = (*address)[1]++;
     out[1] = $table[3];
     out[2] = *address == $table + 2;
   })";
 }
 
-/// The kernel that follows the address does not name the variable.
+/// The kernel names the variable too, since a driver need not make resident what only a stored pointer reaches.
 void run_addresses(Fixture& fx) {
   const Buffer address = fx.poisoned_words(4);
   fx.launch(fx.kernel("publish"), {{1}}, address);
   for (const uint32_t value : {13, 14}) {
     const Buffer out = fx.poisoned_words(3);
     fx.launch(fx.kernel("follow"), {{1}}, address, out);
-    fx.launch(fx.kernel("report"), {{1}}, address, out);
     fx.expect_equal("the value by address, the next by name, and whether the address is the same", out,
                     Words{value, value + 1, 1});
   }
 }
 
-const Test addresses{writing_test("globals_address_in_buffer", "A variable's address stays valid for later kernels.",
-                                  "global.like-svm"),
+const Test addresses{writing_test("globals_address_in_buffer",
+                                  "A variable's address stays valid for later kernels.", "global.like-svm"),
                      once() * from_tier(standard), write_addresses, run_addresses};
 
 void write_svm(KernelSource& out) {
@@ -124,7 +123,7 @@ void run_svm(Fixture& fx) {
 
 const Test svm{writing_test("globals_hold_svm_pointer", "An SVM pointer in a variable works in a later kernel.",
                             "global.like-svm"),
-               variants({{.needs = {Feature::svm}, .tier = standard}}), write_svm, run_svm};
+               variants({{.needs = {Feature::svm}}}), write_svm, run_svm};
 
 }  // namespace
 }  // namespace clvet::address_spaces

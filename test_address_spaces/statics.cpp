@@ -86,7 +86,9 @@ const Script by_address{R"(
   $NOINLINE global uint* $slots(void) { static uint slots[4] = {1, 2, 3, 4}; return slots; }
   kernel void $first(global uint* out) { out[get_global_id(0)] = $slots()[get_global_id(0)] *= 10; }
   kernel void $second(global uint* out) { out[get_global_id(0)] = $slots()[3 - get_global_id(0)]; })",
-                        {{"first", {10, 20, 30, 40}, 4}, {"second", {40, 30, 20, 10}, 4}, {"first", {100, 200}, 2},
+                        {{"first", {10, 20, 30, 40}, 4},
+                         {"second", {40, 30, 20, 10}, 4},
+                         {"first", {100, 200}, 2},
                          {"second", {40, 30, 200, 100}, 4}}};
 
 const Script in_called_kernel{R"(
@@ -106,25 +108,32 @@ const Test statics{writing_test("globals_static", "Each static variable in a fun
 const Test aliases{
     writing_test("globals_alias", "A store through a pointer variable changes the variable that it points to.",
                  "global.like-svm"),
-    separate_concerns(choices<Script>({{"initialised", {R"(
+    separate_concerns(choices<Script>(
+        {{"initialised",
+          {R"(
   uint $table[3] = {1, 2, 3};
   global uint* $cursor = $table + 1;
   kernel void $first(global uint* out) { *out = *$cursor++ += 10; }
   kernel void $second(global uint* out) { out[get_global_id(0)] = $table[get_global_id(0)]; })",
-                         {{"first", {12}}, {"second", {1, 12, 3}, 3}, {"first", {13}}, {"second", {1, 12, 13}, 3}}}},
-                                       {"saved", {R"(
+           {{"first", {12}}, {"second", {1, 12, 3}, 3}, {"first", {13}}, {"second", {1, 12, 13}, 3}}}},
+         {"saved",
+          {R"(
   uint $value = 1;
   global uint* $saved;
   kernel void $first(global uint* out) { $saved = &$value; *out = $value; }
   kernel void $second(global uint* out) { out[0] = $saved == &$value; if (out[0]) *$saved += 10; out[1] = $value; })",
-                         {{"first", {1}}, {"second", {1, 11}}, {"second", {1, 21}}, {"first", {21}}}}, {}, standard},
-                                       {"generic", {R"(
+           {{"first", {1}}, {"second", {1, 11}}, {"second", {1, 21}}, {"first", {21}}}},
+          {},
+          standard},
+         {"generic",
+          {R"(
   uint $value = 1, *$saved;
   $NOINLINE uint $add(uint* to, uint step) { return *to += step; }
   kernel void $first(global uint* out) { uint own = 5; $saved = &own; out[0] = $add($saved, 1); $saved = &$value; }
   kernel void $second(global uint* out) { $add($saved, 10); out[0] = $value; out[1] = to_global($saved) == &$value; })",
-                         {{"first", {6}}, {"second", {11, 1}}, {"second", {21, 1}}}},
-                                        {Feature::generic_address_space}, standard}})) *
+           {{"first", {6}}, {"second", {11, 1}}, {"second", {21, 1}}}},
+          {Feature::generic_address_space},
+          standard}})) *
         (once() + unoptimised()),
     write_script, run_script};
 
@@ -166,18 +175,17 @@ const Script unit_private{R"(
   kernel void $second(global uint* out) { out[0] = $own; out[1] = $next(); }
   #endif
 )",
-                      {{"first", {10, 100, 22}}, {"second", {22, 200}}, {"first", {11, 101, 24}}}};
+                          {{"first", {10, 100, 22}}, {"second", {22, 200}}, {"first", {11, 101, 24}}}};
 
 /// Each run links a program of its own, so the one that the harness builds is never written.
-const Test linkage{reading_test("globals_link", "Linked units share extern variables and not static ones.",
-                                "global.linkage"),
-                   separate_concerns(choices<Script>({{"extern", external}, {"static", unit_private, {}, standard}})) *
-                       linkings(),
-                   [](KernelSource& out, const Script& script, const Linking&) { write_script(out, script); },
-                   [](Fixture& fx, const Script& script, const Linking& linking) {
-                     const Program program = link_units(fx, compile_units(fx, linking));
-                     follow(fx, script, [&](const std::string& name) { return kernel_in(fx, program, name); });
-                   }};
+const Test linkage{
+    reading_test("globals_link", "Linked units share extern variables and not static ones.", "global.linkage"),
+    separate_concerns(choices<Script>({{"extern", external}, {"static", unit_private, {}, standard}})) * linkings(),
+    [](KernelSource& out, const Script& script, const Linking&) { write_script(out, script); },
+    [](Fixture& fx, const Script& script, const Linking& linking) {
+      const Program program = link_units(fx, compile_units(fx, linking));
+      follow(fx, script, [&](const std::string& name) { return kernel_in(fx, program, name); });
+    }};
 
 }  // namespace
 }  // namespace clvet::address_spaces

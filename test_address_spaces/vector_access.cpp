@@ -32,8 +32,10 @@ void run_vectors(Fixture& fx, Type vector, Origin origin) {
 
     HostArray loaded(vector, items);
     for (const auto& [id, p, q, i, j] : visit.visitors) {
-      for (size_t lane = 0; lane < width; ++lane) loaded.set_lane(id, lane, homes.lane(p + 1 + i % 2 * width + lane));
-      for (size_t lane = 0; lane < width; ++lane) homes.set_lane(q + 1 + j % 2 * width + lane, 0, in.lane(id, lane));
+      for (size_t lane = 0; lane < width; ++lane)
+        loaded.set_lane(id, lane, homes.lane(p + 1 + i % 2 * width + lane));
+      for (size_t lane = 0; lane < width; ++lane)
+        homes.set_lane(q + 1 + j % 2 * width + lane, 0, in.lane(id, lane));
     }
     fx.expect_equal("what vload gave", out, loaded);
     fx.expect_equal(all_homes + " after vstore", after, homes);
@@ -61,7 +63,8 @@ Homes half_homes(bool is_aligned, Type source) {
 }
 
 void write_halves(KernelSource& out, bool is_aligned, Type source, Origin origin) {
-  out.bind("FORM", concat(is_aligned ? "a" : "", "_half", width_of(source))).bind("START", is_aligned ? "" : " + 1");
+  out.bind("FORM", concat(is_aligned ? "a" : "", "_half", width_of(source)))
+      .bind("START", is_aligned ? "" : " + 1");
   std::string body = "out[id] = vload$FORM(i, (const half*)p$START);";
   for (size_t n = 0; n < roundings.size(); ++n) {
     body += concat("\n    vstore$FORM", roundings[n], "(in[5 * id + ", n, "], (j + ", n, ") % 5, (half*)q$START);");
@@ -75,7 +78,8 @@ uint64_t random_half(Random& random) { return random.between(0x0400, 0x7bfe) | r
 /// The bits of a float or a double that lies so many quarters of an ulp beyond the half.
 uint64_t widened(uint64_t half, size_t quarters, const Scalar& scalar) {
   const auto significand = static_cast<double>(4 * (1024 + (half & 1023)) + quarters);
-  const double value = std::ldexp(half >> 15 == 0 ? significand : -significand, static_cast<int>(half >> 10 & 31) - 27);
+  const double value =
+      std::ldexp(half >> 15 == 0 ? significand : -significand, static_cast<int>(half >> 10 & 31) - 27);
   return scalar.size == 8 ? std::bit_cast<uint64_t>(value) : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
 
@@ -95,7 +99,8 @@ void run_halves(Fixture& fx, bool is_aligned, Type source, Origin origin) {
     const size_t items = visit.visitors.size();
     HostArray before(shape.type, visit.elements);
     for (size_t n = 0; n < visit.elements; ++n) {
-      for (size_t lane = 0; lane < shape.type.lanes().size(); ++lane) before.set_lane(n, lane, random_half(fx.rng()));
+      for (size_t lane = 0; lane < shape.type.lanes().size(); ++lane)
+        before.set_lane(n, lane, random_half(fx.rng()));
     }
     HostArray homes = before;
     HostArray in(source, items * roundings.size());
@@ -126,11 +131,14 @@ Axis<Type> wide_floats() {
   std::erase_if(axis, [](const Point<Type>& point) {
     return !std::get<0>(point.values).contains("float") && !std::get<0>(point.values).contains("double");
   });
-  for (Point<Type>& point : axis) point.traits.tier = point.traits.suffix == "float_x2" ? Tier::quick : Tier::standard;
+  for (Point<Type>& point : axis)
+    point.traits.tier = point.traits.suffix == "float_x2" ? Tier::quick : Tier::standard;
   return axis;
 }
 
-Axis<bool> form(const std::string& name, bool is_aligned) { return separate_concerns(choices<bool>({{name, is_aligned}})); }
+Axis<bool> form(const std::string& name, bool is_aligned) {
+  return separate_concerns(choices<bool>({{name, is_aligned}}));
+}
 
 const Test halves{
     generic_test("generic_half", "The half forms of vload and vstore reach any space, in every rounding mode.",

@@ -1,4 +1,5 @@
-// No run sees another's program-scope variables, the suite's source is what it claims to be, and its reproducers work.
+// No run sees another's program-scope variables, the suite's source is what it claims to be, and its reproducers
+// work.
 
 #include <set>
 
