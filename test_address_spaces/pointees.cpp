@@ -30,11 +30,12 @@ KernelParts many_parameters() {
   for (size_t n = 0; n < count; ++n) {
     parameters += concat("$T* p", n, ", ");
     arguments += n == 17 ? "p, " : n == count - 1 ? "q, " : n % 2 == 0 ? "in_local + 1, " : "in_private + 2, ";
-    choice += concat(n == 0 ? "p" : ", p", n);
+    choice +=
+        concat("\n    if (14 + three == ", n, ") a = p", n, ";\n    if (13 * three == ", n, ") b = p", n, ';');
   }
   return {concat("$pick(", arguments, "three, $PASS);"),
-          concat("\n  $NOINLINE void $pick(", parameters, "uint three, $REST) {\n    $T* const all[] = {", choice,
-                 "};\n    $T *a = all[14 + three], *b = all[13 * three];\n    $WORK\n  }\n")};
+          concat("\n  $NOINLINE void $pick(", parameters, "uint three, $REST) {\n    $T *a = p0, *b = p0;", choice,
+                 "\n    $WORK\n  }\n")};
 }
 
 const Test callees{
@@ -53,6 +54,13 @@ const Test callees{
     if (p_space == GLOBAL) $work(in_global, q, $PASS);
     else if (p_space == LOCAL) $work(in_local, q, $PASS);
     else $work(in_private, q, $PASS);)"}},
+              {"with_own_table", {"$look_up(p, q, odd, $PASS);", R"(
+  $NOINLINE void $look_up($T* p, $T* q, uint odd, $REST) {
+    $T* const table[] = {q, p, q + 1, p + 1, q + 2, p + 2};
+    $T *a = table[odd] - odd / 2, *b = table[odd - 1] - odd / 2;
+    $WORK
+  }
+)"}},
               {"many_parameters", many_parameters(), {}, standard}}),
     write_journey, run_journey};
 

@@ -7,6 +7,7 @@ namespace clvet::address_spaces {
 namespace {
 
 constexpr Tier standard = Tier::standard;
+constexpr size_t block = sizeof(cl_uint16);
 constexpr size_t least_limit = 65536;
 
 Traced<size_t> size_limit(const Fixture& fx) {
@@ -18,19 +19,21 @@ const Test limit{reading_test("globals_size_limit", "A variable may have 64 KB o
                    fx.expect_at_least("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", size_limit(fx), least_limit);
                  }};
 
-/// The size comes from a query, so each run builds a program of its own with `-DBYTES`.
+/// The size comes from a query, so each run builds a program of its own with `-DBYTES`, a multiple of 64.
+/// The initialised array has wide elements, because some compilers take minutes over 60,000 narrow ones.
 void write_large(KernelSource& out) {
   out << R"(
   #ifndef BYTES
-  #define BYTES 8
+  #define BYTES 128
   #endif
   uchar $cleared[BYTES];
-  uchar $given[BYTES] = {1, [BYTES - 1] = 2};
+  uint16 $blocks[BYTES / 64] = {(uint16)(0x01010101), [BYTES / 64 - 1] = (uint16)(0x02020202)};
   kernel void $exchange(global uchar* data) {
+    global uchar* const given = (global uchar*)$blocks;
     for (uint n = get_global_id(0); n < BYTES; n += get_global_size(0)) {
-      const uchar first = $cleared[n], second = $given[n];
+      const uchar first = $cleared[n], second = given[n];
       $cleared[n] = data[n];
-      $given[n] = data[BYTES + n];
+      given[n] = data[BYTES + n];
       data[n] = first;
       data[BYTES + n] = second;
     }
@@ -46,13 +49,15 @@ Program with_variables_of(Fixture& fx, size_t bytes) {
 }
 
 void run_large(Fixture& fx, size_t most) {
-  const size_t bytes = std::min(most, size_limit(fx).value);
-  if (bytes < 2) Fixture::skip("needs a limit on the size of variables that is not 0");
+  const size_t bytes = std::min(most, size_limit(fx).value) / block * block;
+  if (bytes < 2 * block) Fixture::skip("needs a larger limit on the size of variables");
   fx.note("bytes", std::to_string(bytes));
   const Kernel kernel = kernel_in(fx, with_variables_of(fx, bytes), "exchange");
   HostArray held = zeros(type_named("uchar"), 2 * bytes);
-  held.set_lane(bytes, 0, 1);
-  held.set_lane(2 * bytes - 1, 0, 2);
+  for (size_t n = 0; n < block; ++n) {
+    held.set_lane(bytes + n, 0, 1);
+    held.set_lane(2 * bytes - block + n, 0, 2);
+  }
   for (const char* what : {"the initial bytes of two variables", "the bytes that were stored in two variables"}) {
     const HostArray given = fx.random(held.type(), held.size());
     const Buffer data = fx.writable(given);
@@ -63,9 +68,9 @@ void run_large(Fixture& fx, size_t most) {
 }
 
 const Test large{reading_test("globals_large", "Variables work up to the device's limit.", "global.size"),
-                 choices<size_t>({{"4097_bytes", 4097, {}, standard},
+                 choices<size_t>({{"over_a_page", 4096 + block, {}, standard},
                                   {"up_to_64_kb", least_limit},
-                                  {"up_to_1_mb", (1 << 20) + 1, {}, standard},
+                                  {"up_to_1_mb", 1 << 20, {}, standard},
                                   {"up_to_32_mb", 32 << 20, {}, Tier::deep}}),
                  write_large, run_large};
 
@@ -82,7 +87,7 @@ void run_total(Fixture& fx, size_t bytes) {
 
 const Test total{reading_test("globals_total_size", "A program's total counts all the variables that it uses.",
                               "global.total-size"),
-                 choices<size_t>({{"small", 9, {}, standard}, {"large", 40000}}), write_large, run_total};
+                 choices<size_t>({{"small", 2 * block, {}, standard}, {"large", 40000}}), write_large, run_total};
 
 constexpr size_t variable_count = 300;
 
