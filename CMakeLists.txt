@@ -31,6 +31,7 @@ set(suites
   pipelining
   versions
   address_spaces
+  collectives
 )
 
 include(GNUInstallDirs)

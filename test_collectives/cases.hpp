@@ -1,0 +1,54 @@
+#pragma once
+
+// Types, shapes and calls that several tests share, and ways to list trials as cases.
+
+#include "test_collectives/arithmetic.hpp"
+#include "test_collectives/trial.hpp"
+
+namespace clvet::collectives {
+
+using Trials = Axis<Trial>;
+using TypeNames = std::vector<std::string>;
+
+/// Declares a test whose cases are trials.
+struct TrialTest {
+  TrialTest(TestInfo info, Trials trials);
+
+  Test test;
+};
+
+TypeNames core_types();
+TypeNames narrow_types();
+TypeNames integer_types();
+TypeNames scalar_types();
+TypeNames vector_type_names();
+
+/// One case, which is a concern of its own if it has a name.
+Trials single(const std::string& name, Trial trial, Tier tier = Tier::standard, const Features& needs = {});
+/// A case for each type. Those in `quick` are in the quick tier, and the others in `tier`.
+Trials for_types(const TypeNames& types, const TypeNames& quick, const std::function<Trial(Type)>& make,
+                 Tier tier = Tier::standard);
+/// The same cases as one concern, with its name before theirs.
+Trials concern(const std::string& name, const Trials& trials);
+/// The same cases under -cl-opt-disable, in the default tier.
+Trials unoptimised(const Trials& trials);
+/// Two cases in which every `x` is the same: loaded from one address, and as a literal.
+Trials with_fixed_argument(Trial trial, const std::vector<uint64_t>& bits, const std::string& literal);
+/// A case for each kind of work-group. A failure in a smaller last group cites `remainder_rule`.
+Trials in_every_shape(const Trial& trial, std::string_view remainder_rule);
+
+/// An odd 1-D size and an even 2-D one. Some drivers compile a kernel anew for each size, so there are few.
+std::vector<Shape> usual_shapes(Scope scope);
+/// Those of sub-groups, and one with a smaller last group.
+std::vector<Shape> extension_shapes();
+/// No device has a larger work-group, so it becomes the kernel's limit.
+inline constexpr size_t largest_size = size_t{1} << 16;
+
+/// Broadcasts from a member that differs between teams. `dimensions` is the number of ids that it passes.
+Call broadcast_call(Scope scope, size_t dimensions = 1);
+/// The same for a function that takes `(x, n)`.
+Call broadcast_call(const std::string& function);
+/// All reductions and scans of the core language.
+CallList core_folds(Scope scope);
+
+}  // namespace clvet::collectives

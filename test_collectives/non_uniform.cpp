@@ -1,0 +1,159 @@
+// Elections, votes, reductions and scans among the active members of a sub-group.
+
+#include <algorithm>
+
+#include "test_collectives/extensions.hpp"
+
+namespace clvet::collectives {
+namespace {
+
+using enum Operation;
+const std::string family = "sub_group_non_uniform";
+const Type int_type = type_named("int");
+const Type uint_type = type_named("uint");
+
+Trial trial_of(Type type, CallList calls, Callers callers = Callers::marked) {
+  return extension_trial(type, type, std::move(calls), callers);
+}
+
+const Call elect_call{"sub_group_elect() != 0", any_values, [](Round& round) {
+                        for (const size_t member : round.callers) round.expect(member, member == round.callers[0]);
+                      }};
+
+const TrialTest elect{extension_info("elect", "non_uniform_vote", "subgroup.elect",
+                                     "Of any set of active members, just the first is elected."),
+                      by_any_callers(trial_of(int_type, {elect_call}), Tier::quick)};
+
+Trials votes() {
+  Trial trial = trial_of(int_type, {vote_call(family, true), vote_call(family, false)});
+  trial.shapes[0].groups = {96};
+  return by_any_callers(trial, Tier::quick) + with_fixed_argument(trial, {0x100}, "0x100");
+}
+
+const TrialTest vote{extension_info("non_uniform_vote", "non_uniform_vote", "subgroup.non-uniform-vote",
+                                    "A vote notices one dissenter among the active members, and no other."),
+                     votes()};
+
+void give_callers(Round& round, uint64_t bits) {
+  for (const size_t member : round.callers) round.values.set_lane(member, 0, bits);
+}
+
+/// In two teams of three, one caller differs from the others in a single bit.
+void draw_near_equals(Round& round) {
+  const Scalar& scalar = scalar_of(round.values.type());
+  uint64_t shared = ordinary_value(scalar, round.rng);
+  if (is_floating(scalar) && (shared & infinity_of(scalar)) == infinity_of(scalar))
+    shared = bits_of_number(scalar, 3);
+  give_callers(round, shared);
+  if (round.number % 3 == 0) return;
+  // Another exponent could make a denormal, which a device may take for 0.
+  const size_t free_bits = is_floating(scalar) ? static_cast<size_t>(scalar.mantissa_bits) : 8 * scalar.size;
+  const uint64_t bit = round.rng.pick<uint64_t>({1, scalar.sign_bit(), uint64_t{1} << round.rng.below(free_bits)});
+  round.values.set_lane(round.callers[round.position(round.number / 3, round.callers.size())], 0, shared ^ bit);
+}
+
+void draw_zeros(Round& round) {
+  for (const size_t member : round.callers)
+    round.values.set_lane(member, 0, round.rng.percent(50) ? scalar_of(round.values.type()).sign_bit() : 0);
+}
+
+/// All callers have one NaN, or just one has it.
+void draw_nans(Round& round) {
+  const Scalar& scalar = scalar_of(round.values.type());
+  const uint64_t nan = infinity_of(scalar) | mantissa_mask(scalar);
+  give_callers(round, round.number % 2 == 0 ? nan : bits_of_number(scalar, 3));
+  round.values.set_lane(round.callers[round.position(round.number / 2, round.callers.size())], 0, nan);
+}
+
+void expect_all_equal(Round& round) {
+  const Scalar& scalar = scalar_of(round.values.type());
+  const uint64_t first = round.values.lane(round.callers[0]);
+  const bool are_equal = std::all_of(round.callers.begin(), round.callers.end(), [&](size_t member) {
+    const uint64_t other = round.values.lane(member);
+    return !is_nan(scalar, other) &&
+           (other == first || (is_floating(scalar) && ((other | first) & ~scalar.sign_bit()) == 0));
+  });
+  for (const size_t member : round.callers) round.expect(member, are_equal);
+  // A lone caller has nothing to be compared with, so its NaN may give either answer.
+  if (round.callers.size() == 1 && !are_equal) round.leave_undefined(round.callers[0]);
+}
+
+Trials equality_votes() {
+  const auto drawn_by = [](const Step& draw) {
+    return [draw](Type type) {
+      return extension_trial(type, int_type, {{"sub_group_non_uniform_all_equal(x) != 0", draw, expect_all_equal}},
+                             Callers::marked);
+    };
+  };
+  const TypeNames floats{"half", "float", "double"};
+  return by_any_callers(drawn_by(draw_near_equals)(int_type), Tier::standard) +
+         for_types(scalar_types(), {"long"}, drawn_by(draw_near_equals)) +
+         concern("signed_zeros", for_types(floats, {"float"}, drawn_by(draw_zeros))) +
+         concern("nan", for_types(floats, {"float"}, drawn_by(draw_nans)));
+}
+
+const TrialTest all_equal{
+    extension_info("non_uniform_all_equal", "non_uniform_vote", "subgroup.non-uniform-vote",
+                   "One differing bit makes values unequal, as does a NaN, but not the sign of a zero."),
+    equality_votes()};
+
+/// A case for each operation and type, in which marked members call, and one kernel for each kind of callers.
+Trials every_operation(const std::function<CallList(Operation)>& calls_of, const CallList& sample) {
+  Trials trials = by_any_callers(trial_of(uint_type, sample), Tier::quick);
+  const auto add_concern = [&](const std::string& name, const std::vector<Operation>& operations,
+                               const TypeNames& types, const TypeNames& quick) {
+    CallList calls;
+    for (const Operation operation : operations) calls = calls + calls_of(operation);
+    trials = trials + concern(name, for_types(types, quick, [&](Type type) { return trial_of(type, calls); }));
+  };
+  add_concern("add", {add}, scalar_types(), {});
+  add_concern("mul", {mul}, scalar_types(), {"float"});
+  add_concern("min", {min}, scalar_types(), {"char"});
+  add_concern("max", {max}, scalar_types(), {});
+  add_concern("bitwise", {bit_and, bit_or, bit_xor}, integer_types(), {});
+  add_concern("logical", {logical_and, logical_or, logical_xor}, {"int"}, {});
+  return trials + with_fixed_argument(trial_of(uint_type, sample), {3}, "3");
+}
+
+const TrialTest arithmetic{
+    extension_info("non_uniform_arithmetic", "non_uniform_arithmetic", "subgroup.non-uniform-arithmetic",
+                   "Reductions and scans combine just the active members, exactly."),
+    every_operation([](Operation operation) { return fold_calls(family, {operation}); },
+                    fold_calls(family, {add, bit_xor}) + CallList{fold_call(family, Fold::scan_exclusive, bit_and),
+                                                                  fold_call(family, Fold::reduce, mul),
+                                                                  fold_call(family, Fold::scan_exclusive, max)})};
+
+CallList clustered_calls(Operation operation, const std::vector<size_t>& sizes) {
+  CallList calls;
+  for (const size_t size : sizes) calls.push_back(clustered_call(operation, size));
+  return calls;
+}
+
+Trials every_cluster_size() {
+  const std::vector<size_t> sizes{1, 2, 4, 8, 16, 32, 64, 128};
+  Trials trials;
+  for (const Operation operation : {add, mul, min, max}) {
+    const auto make = [&](Type type) {
+      Trial trial = trial_of(type, clustered_calls(operation, sizes));
+      trial.shapes.push_back({{128}, {6}});
+      return trial;
+    };
+    trials = trials + concern("every_size_" + name_of(operation),
+                              operation == add ? for_types({"int", "double"}, {}, make)
+                                               : for_types(scalar_types(), {}, make, Tier::deep));
+  }
+  return trials;
+}
+
+const TrialTest clustered{
+    extension_info("clustered_reduce", "clustered_reduce", "subgroup.clustered-reduce",
+                   "A reduction combines just the active members of the caller's cluster, at every cluster size."),
+    every_operation(
+        [](Operation operation) {
+          return clustered_calls(operation, {2, 8});
+        },
+        clustered_calls(add, {1, 4, 16}) + clustered_calls(bit_xor, {2, 8})) +
+        every_cluster_size()};
+
+}  // namespace
+}  // namespace clvet::collectives

@@ -1,0 +1,86 @@
+// How work-groups are divided into sub-groups, and what work-items are told of that.
+
+#include "harness/data/format.hpp"
+#include "test_collectives/cases.hpp"
+
+namespace clvet::collectives {
+namespace {
+
+using Shapes = std::vector<Shape>;
+
+const Shapes flat{{{1}, {3}}, {{3}, {3}}, {{45}, {3}, {1001}}, {{64}, {3}}, {{largest_size}, {2}}};
+const Shapes solid{{{20, 3}, {2, 2}}, {{1, 37}, {2, 2}}, {{5, 3, 4}, {2, 2, 2}, {1, 20, 300}}};
+const Shapes uneven{{{64}, {3}, {}, {0}}, {{32, 6}, {2, 2}, {}, {0, 1}}};
+
+Trials asking(const std::string& name, size_t (*answer)(const Round&)) {
+  const Type type = type_named("uint");
+  const Step model = [answer](Round& round) {
+    for (const size_t member : round.callers) round.expect(member, answer(round));
+  };
+  const auto in = [&](const Shapes& shapes) {
+    return Trial{Scope::sub_group, type, type, {{"get_" + name + "()", any_values, model}}, shapes};
+  };
+  return concern(name, single("1d", in(flat), Tier::quick) + single("2d_and_3d", in(solid)) +
+                           single("remainder", in(uneven), Tier::quick, {Feature::non_uniform_groups}) +
+                           unoptimised(single("", in({flat[2], solid[0]}))));
+}
+
+const TrialTest counts{
+    {.name = "sub_group_get",
+     .summary = "The sizes and counts that a work-item is told agree with the ids that all work-items have.",
+     .rules = {"subgroup.partition"},
+     .needs = {Feature::sub_groups}},
+    asking("sub_group_size", [](const Round& round) { return round.size(); }) +
+        asking("max_sub_group_size", [](const Round& round) { return round.first_team.max_size; }) +
+        asking("num_sub_groups", [](const Round& round) { return round.team.teams_in_group; }) +
+        asking("enqueued_num_sub_groups", [](const Round& round) { return round.first_team.teams_in_group; })};
+
+Axis<Shapes> kinds_of_group() {
+  return separate_concerns(
+      choices<Shapes>({{"1d", flat}, {"2d_and_3d", solid}, {"remainder", uneven, {Feature::non_uniform_groups}}}));
+}
+
+void for_each_range(Fixture& fx, const Shapes& shapes, void (*check)(Fixture&, const Kernel&, const Range&)) {
+  const Kernel kernel = fx.kernel("survey");
+  for (const Shape& shape : shapes) {
+    const Range range = fx.limits(kernel).range_for(shape);
+    fx.subcase(concat(range), [&] { check(fx, kernel, range); });
+  }
+}
+
+void check_sizes(Fixture& fx, const Kernel& kernel, const Range& range) {
+  const HostView places = survey(fx, kernel, range);
+  expect_equal_sizes(fx, range, places, sub_groups_of(fx, range, places));
+}
+
+const Test sizes{{.name = "sub_group_equal_sizes",
+                  .summary = "All sub-groups of a work-group have one size, except that the last may be smaller.",
+                  .rules = {"subgroup.partition"},
+                  .needs = {Feature::sub_groups}},
+                 kinds_of_group(),
+                 write_survey,
+                 [](Fixture& fx, const Shapes& shapes) { for_each_range(fx, shapes, check_sizes); }};
+
+/// One work-group alone is the pattern for every full-size one of a larger launch.
+void check_mapping(Fixture& fx, const Kernel& kernel, const Range& range) {
+  const Range alone{range.local, range.local};
+  const HostView pattern = survey(fx, kernel, alone);
+  depend_on(fx, pattern);
+  const HostView places = survey(fx, kernel, range);
+  for (const Group& group : range.groups()) {
+    if (group.items() != volume(range.local)) continue;
+    fx.expect_equal(formatted("the places in work-group {}, against those in a launch of one", group.index),
+                    places.slice(group.index * pattern.count, pattern.count), pattern.contents());
+  }
+}
+
+const Test mapping{{.name = "sub_group_stable_mapping",
+                    .summary = "Every full-size work-group is divided as it is in a launch of its own.",
+                    .rules = {"subgroup.stable-mapping"},
+                    .needs = {Feature::sub_groups}},
+                   kinds_of_group(),
+                   write_survey,
+                   [](Fixture& fx, const Shapes& shapes) { for_each_range(fx, shapes, check_mapping); }};
+
+}  // namespace
+}  // namespace clvet::collectives

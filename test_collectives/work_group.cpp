@@ -1,0 +1,170 @@
+// Votes, broadcasts, reductions and scans of work-groups.
+
+#include "test_collectives/cases.hpp"
+
+namespace clvet::collectives {
+namespace {
+
+constexpr Scope scope = Scope::work_group;
+const std::string family = "work_group";
+const Type int_type = type_named("int");
+const Features core{Feature::collectives};
+
+Trial trial_of(Type type, CallList calls) { return {scope, type, type, std::move(calls), usual_shapes(scope)}; }
+
+Trials votes(bool needs_all) {
+  Trial trial = trial_of(int_type, {vote_call(family, needs_all)});
+  // There are enough groups for a dissenter of each kind in each position.
+  trial.shapes = {{{67}, {140}}, {{16, 4}, {12, 12}}, {{largest_size}, {6}}};
+  return single("", trial, Tier::quick);
+}
+
+const TrialTest all{{.name = "work_group_all",
+                     .summary = "work_group_all is false just when some predicate is 0, wherever it is.",
+                     .rules = {"collective.vote"},
+                     .needs = core},
+                    votes(true)};
+
+const TrialTest any{{.name = "work_group_any",
+                     .summary = "work_group_any is true just when some predicate is not 0, wherever it is.",
+                     .rules = {"collective.vote"},
+                     .needs = core},
+                    votes(false)};
+
+/// The ids are literals, and the call is made in the groups that have such a work-item.
+Call constant_broadcast(const Extent& id) {
+  std::vector<std::string> conditions;
+  for (size_t d = 0; d < id.size(); ++d) {
+    if (id[d] != 0) conditions.push_back(concat("get_local_size(", d, ") > ", id[d]));
+  }
+  Extent full = id;
+  full.resize(3);
+  return {"work_group_broadcast(x, " + join(id, ", ") + ')', any_values,
+          [full](Round& round) {
+            const auto& size = round.team.group.size;
+            for (const size_t member : round.callers)
+              round.expect_value_of(member, (full[2] * size[1] + full[1]) * size[0] + full[0]);
+          },
+          join(conditions, " && "),
+          [full](const Round& round) {
+            const auto& size = round.team.group.size;
+            return full[0] < size[0] && full[1] < size[1] && full[2] < size[2];
+          }};
+}
+
+Trials broadcasts(const Shape& shape, const Shape& largest, const Extent& constant_id, const std::string& quick) {
+  const size_t dimensions = shape.group.size();
+  const auto from = [&](Type type, CallList calls, std::vector<Shape> shapes) {
+    return Trial{scope, type, type, std::move(calls), std::move(shapes)};
+  };
+  const CallList chosen{broadcast_call(scope, dimensions)};
+  Shape uneven{shape.group, Extent(dimensions, 2), Extent(dimensions, 11)};
+  for (size_t d = 0; d < dimensions; ++d) uneven.uneven_dimensions.push_back(d);
+  Trial remainder = from(int_type, chosen, {uneven});
+  remainder.rule = "collective.remainder-group";
+  return for_types(core_types(), {quick}, [&](Type type) { return from(type, chosen, {shape}); }) +
+         single("largest", from(int_type, chosen, {largest})) +
+         single("constant_id",
+                from(int_type, {constant_broadcast(Extent(dimensions, 0)), constant_broadcast(constant_id)},
+                     {shape})) +
+         single("remainder", remainder, Tier::standard, {Feature::non_uniform_groups});
+}
+
+TestInfo broadcast_info(const std::string& form) {
+  return {.name = "work_group_broadcast_" + form,
+          .summary = "Each work-group gets the whole value of the work-item that it names, whichever that is.",
+          .rules = {"collective.broadcast", "collective.remainder-group"},
+          .needs = core};
+}
+
+const TrialTest broadcast_1d{broadcast_info("1d"), broadcasts({{67}, {69}}, {{largest_size}, {4}}, {33}, "long")};
+const TrialTest broadcast_2d{broadcast_info("2d"),
+                             broadcasts({{9, 5}, {7, 7}}, {{largest_size, 64}, {2, 2}}, {2, 3}, "float")};
+const TrialTest broadcast_3d{broadcast_info("3d"),
+                             broadcasts({{5, 3, 4}, {4, 4, 4}}, {{64, 64, 64}, {2, 1, 2}}, {3, 1, 2}, "uint")};
+
+TrialTest fold_test(Fold fold, Operation operation) {
+  const Call call = fold_call(family, fold, operation);
+  return {{.name = family + '_' + name_of(fold) + '_' + name_of(operation),
+           .summary = "The function gives exact results from arguments that show a wrong identity, sign, width or "
+                      "order.",
+           .rules = {fold == Fold::reduce ? "collective.reduce" : "collective.scan"},
+           .needs = core},
+          for_types(core_types(), {operation == Operation::min ? "uint" : "int"},
+                    [&](Type type) { return trial_of(type, {call}); })};
+}
+
+const TrialTest folds[]{
+    fold_test(Fold::reduce, Operation::add),         fold_test(Fold::reduce, Operation::min),
+    fold_test(Fold::reduce, Operation::max),         fold_test(Fold::scan_inclusive, Operation::add),
+    fold_test(Fold::scan_inclusive, Operation::min), fold_test(Fold::scan_inclusive, Operation::max),
+    fold_test(Fold::scan_exclusive, Operation::add), fold_test(Fold::scan_exclusive, Operation::min),
+    fold_test(Fold::scan_exclusive, Operation::max)};
+
+Trial every_function(Type type) {
+  Trial trial = trial_of(type, core_folds(scope) + CallList{broadcast_call(scope)});
+  trial.shapes = {{{67}, {12}}, {{largest_size}, {2}}};
+  return trial;
+}
+
+const TrialTest types{
+    {.name = "work_group_functions",
+     .summary = "One kernel calls every function on a type, in a small work-group and in the largest.",
+     .rules = {"collective.types"},
+     .needs = core},
+    for_types(core_types(), {"long", "half", "float", "double"}, every_function) +
+        unoptimised(for_types({"int", "ulong", "float"}, {}, every_function))};
+
+Trial one_of_each_kind(Type type) {
+  return trial_of(
+      type,
+      {fold_call(family, Fold::reduce, Operation::add), fold_call(family, Fold::reduce, Operation::min),
+       fold_call(family, Fold::scan_inclusive, Operation::add),
+       fold_call(family, Fold::scan_exclusive, Operation::max), vote_call(family, true), vote_call(family, false)});
+}
+
+const TrialTest shapes{{.name = "work_group_shape",
+                        .summary = "Votes, reductions and scans hold in every kind of work-group.",
+                        .rules = {"collective.any-shape", "collective.remainder-group"},
+                        .needs = core},
+                       in_every_shape(one_of_each_kind(int_type), "collective.remainder-group")};
+
+Trials same_argument(const std::string& type_name, double number, const std::string& literal) {
+  const Type type = type_named(type_name);
+  CallList calls = core_folds(scope);
+  if (type == int_type) calls = calls + CallList{vote_call(family, true), vote_call(family, false)};
+  Trial trial = trial_of(type, calls);
+  trial.shapes.push_back({{32}, {2}, {}, {0}});
+  return concern(type_name, with_fixed_argument(trial, {bits_of_number(scalar_of(type), number)}, literal));
+}
+
+const TrialTest same{{.name = "work_group_same_argument",
+                      .summary = "An argument that the compiler knows to be the same for all still counts once for "
+                                 "each work-item.",
+                      .rules = {"collective.scan"},
+                      .needs = core},
+                     same_argument("int", -6, "-6") + same_argument("float", 1.5, "1.5f")};
+
+Trials uniform_arithmetic() {
+  using enum Operation;
+  const auto over = [](const TypeNames& names, const std::string& quick, const std::vector<Operation>& operations) {
+    return for_types(names, {quick}, [&](Type type) {
+      Trial trial = trial_of(type, fold_calls(family, operations));
+      trial.shapes.insert(trial.shapes.end(), {{{257}, {4}}, {{5, 3, 4}, {2, 2, 2}, {}, {0, 2}}});
+      return trial;
+    });
+  };
+  return concern("mul", over(core_types(), "float", {mul})) +
+         concern("bitwise", over({"int", "uint", "long", "ulong"}, "uint", {bit_and, bit_or, bit_xor})) +
+         concern("logical", over({"int"}, "int", {logical_and, logical_or, logical_xor}));
+}
+
+const TrialTest extension{
+    {.name = "work_group_uniform_arithmetic",
+     .summary = "Reductions and scans multiply, and combine bits and truth values.",
+     .rules = {"collective.uniform-arithmetic"},
+     .needs = {Feature::collectives, needs_extension("cl_khr_work_group_uniform_arithmetic")}},
+    uniform_arithmetic()};
+
+}  // namespace
+}  // namespace clvet::collectives
