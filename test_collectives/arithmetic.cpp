@@ -256,7 +256,7 @@ CallList fold_calls(const std::string& family, const std::vector<Operation>& ope
 
 Call clustered_call(Operation operation, size_t cluster_size) {
   const std::string size = std::to_string(cluster_size);
-  return {
+  Call call{
       "sub_group_clustered_reduce_" + name_of(operation) + "(x, " + size + (is_logical(operation) ? ") != 0" : ")"),
       [=](Round& round) {
         for (const Members& cluster : clusters_of(round, cluster_size)) {
@@ -267,9 +267,9 @@ Call clustered_call(Operation operation, size_t cluster_size) {
       [=](Round& round) {
         for (const Members& cluster : clusters_of(round, cluster_size))
           expect_folded(Fold::reduce, operation, round, cluster);
-      },
-      "get_max_sub_group_size() >= " + size,
-      [=](const Round& round) { return round.team.max_size >= cluster_size; }};
+      }};
+  call.cluster_size = cluster_size;
+  return call;
 }
 
 Call vote_call(const std::string& family, bool needs_all) {

@@ -51,7 +51,9 @@ const Call ballot_call{"sub_group_ballot(x)",
 
 Trials ballots() {
   Trial trial = trial_of(int_type, ballot_type, {ballot_call});
-  const Trials varying = by_any_callers(trial, Tier::quick) + with_fixed_argument(trial, {1}, "1");
+  const Trials any_int = single("any_int", trial, Tier::quick);
+  trial.calls = with_booleans(trial.calls);
+  const Trials varying = by_any_callers(trial, Tier::quick) + any_int + with_fixed_argument(trial, {1}, "1");
   trial.callers = Callers::even;
   return varying + concern("active_mask", with_fixed_argument(trial, {1}, "1"));
 }
@@ -71,7 +73,7 @@ Trials masks() {
                        mask("ge", [](size_t id) { return ~bits_below(id); }),
                        mask("gt", [](size_t id) { return ~bits_below(id + 1); }),
                        mask("le", [](size_t id) { return bits_below(id + 1); }), mask("lt", bits_below)};
-  return by_any_callers(trial_of(int_type, ballot_type, calls), Tier::standard);
+  return by_any_callers(trial_of(int_type, ballot_type, calls), Tier::quick);
 }
 
 const TrialTest mask{info_of("masks", "subgroup.ballot",

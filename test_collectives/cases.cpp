@@ -79,6 +79,23 @@ Trials with_fixed_argument(Trial trial, const std::vector<uint64_t>& bits, const
   return uniform + single("constant", trial);
 }
 
+CallList with_booleans(CallList calls) {
+  for (Call& call : calls) {
+    call.draw = [draw = call.draw](Round& round) {
+      draw(round);
+      for (size_t member = 0; member < round.size(); ++member)
+        round.values.set_lane(member, 0, round.values.lane(member) != 0);
+    };
+  }
+  return calls;
+}
+
+Trials with_both_truths(Trial trial, Tier tier) {
+  const Trials any_int = single("any_int", trial, tier);
+  trial.calls = with_booleans(trial.calls);
+  return single("booleans", trial, tier) + any_int;
+}
+
 Trials in_every_shape(const Trial& trial, std::string_view remainder_rule) {
   Trials trials;
   const auto add = [&](const std::string& name, const std::vector<Shape>& shapes, Tier tier) -> Trial& {
@@ -142,6 +159,17 @@ Call broadcast_call(Scope scope, size_t dimensions) {
         "n / get_local_size(0) / get_local_size(1))";
   }
   return call;
+}
+
+CallList boolean_votes(const std::string& family) {
+  return with_booleans({vote_call(family, true), vote_call(family, false)});
+}
+
+CallList sample_of_folds(Scope scope) {
+  const std::string family = prefix_of(scope);
+  return {fold_call(family, Fold::reduce, Operation::add), fold_call(family, Fold::reduce, Operation::min),
+          fold_call(family, Fold::scan_inclusive, Operation::add),
+          fold_call(family, Fold::scan_exclusive, Operation::max)};
 }
 
 CallList core_folds(Scope scope) {

@@ -34,6 +34,11 @@ Trials concern(const std::string& name, const Trials& trials);
 Trials unoptimised(const Trials& trials);
 /// Two cases in which every `x` is the same: loaded from one address, and as a literal.
 Trials with_fixed_argument(Trial trial, const std::vector<uint64_t>& bits, const std::string& literal);
+/// The same calls with 1 for every true predicate, so that a driver which mistakes other values still meets the
+/// rest of a test.
+CallList with_booleans(CallList calls);
+/// Two cases: with predicates of 0 and 1, and with any int.
+Trials with_both_truths(Trial trial, Tier tier);
 /// A case for each kind of work-group. A failure in a smaller last group cites `remainder_rule`.
 Trials in_every_shape(const Trial& trial, std::string_view remainder_rule);
 
@@ -48,7 +53,11 @@ inline constexpr size_t largest_size = size_t{1} << 16;
 Call broadcast_call(Scope scope, size_t dimensions = 1);
 /// The same for a function that takes `(x, n)`.
 Call broadcast_call(const std::string& function);
+/// The `_all` and the `_any` function, with predicates of 0 and 1.
+CallList boolean_votes(const std::string& family);
 /// All reductions and scans of the core language.
 CallList core_folds(Scope scope);
+/// Four of them, with every form and operation.
+CallList sample_of_folds(Scope scope);
 
 }  // namespace clvet::collectives

@@ -25,13 +25,13 @@ inline Trial extension_trial(Type in, Type out, CallList calls, Callers callers)
 }
 
 /// The trial as called by all members, by marked ones, by odd and by even ones, and by all without optimisation.
-/// `tier` is that of the first two.
+/// `tier` is that of the second.
 inline Trials by_any_callers(Trial trial, Tier tier) {
   const auto by = [&](Callers callers) {
     trial.callers = callers;
     return trial;
   };
-  return single("converged", by(Callers::all), tier) + single("divergent", by(Callers::marked), tier) +
+  return single("converged", by(Callers::all)) + single("divergent", by(Callers::marked), tier) +
          single("odd_ids", by(Callers::odd)) + single("even_ids", by(Callers::even)) +
          unoptimised(single("", by(Callers::all)));
 }

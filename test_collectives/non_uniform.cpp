@@ -27,7 +27,9 @@ const TrialTest elect{extension_info("elect", "non_uniform_vote", "subgroup.elec
 Trials votes() {
   Trial trial = trial_of(int_type, {vote_call(family, true), vote_call(family, false)});
   trial.shapes[0].groups = {96};
-  return by_any_callers(trial, Tier::quick) + with_fixed_argument(trial, {0x100}, "0x100");
+  const Trials any_int = single("any_int", trial);
+  trial.calls = with_booleans(trial.calls);
+  return by_any_callers(trial, Tier::quick) + any_int + with_fixed_argument(trial, {1}, "1");
 }
 
 const TrialTest vote{extension_info("non_uniform_vote", "non_uniform_vote", "subgroup.non-uniform-vote",
@@ -89,7 +91,7 @@ Trials equality_votes() {
   return by_any_callers(drawn_by(draw_near_equals)(int_type), Tier::standard) +
          for_types(scalar_types(), {"long"}, drawn_by(draw_near_equals)) +
          concern("signed_zeros", for_types(floats, {"float"}, drawn_by(draw_zeros))) +
-         concern("nan", for_types(floats, {"float"}, drawn_by(draw_nans)));
+         concern("nan", for_types(floats, {}, drawn_by(draw_nans)));
 }
 
 const TrialTest all_equal{
@@ -107,11 +109,13 @@ Trials every_operation(const std::function<CallList(Operation)>& calls_of, const
     trials = trials + concern(name, for_types(types, quick, [&](Type type) { return trial_of(type, calls); }));
   };
   add_concern("add", {add}, scalar_types(), {});
-  add_concern("mul", {mul}, scalar_types(), {"float"});
+  add_concern("mul", {mul}, scalar_types(), {});
   add_concern("min", {min}, scalar_types(), {"char"});
   add_concern("max", {max}, scalar_types(), {});
   add_concern("bitwise", {bit_and, bit_or, bit_xor}, integer_types(), {});
-  add_concern("logical", {logical_and, logical_or, logical_xor}, {"int"}, {});
+  for (const Operation operation : {logical_and, logical_or, logical_xor})
+    trials = trials +
+             concern(name_of(operation), with_both_truths(trial_of(int_type, calls_of(operation)), Tier::standard));
   return trials + with_fixed_argument(trial_of(uint_type, sample), {3}, "3");
 }
 
@@ -129,20 +133,23 @@ CallList clustered_calls(Operation operation, const std::vector<size_t>& sizes) 
   return calls;
 }
 
+/// Each size has its own kernels, which only a device with sub-groups that large runs.
 Trials every_cluster_size() {
-  const std::vector<size_t> sizes{1, 2, 4, 8, 16, 32, 64, 128};
   Trials trials;
-  for (const Operation operation : {add, mul, min, max}) {
-    const auto make = [&](Type type) {
-      Trial trial = trial_of(type, clustered_calls(operation, sizes));
+  for (const size_t size : {1, 8, 16, 32, 64, 128}) {
+    const auto make = [size](Type type) {
+      CallList calls;
+      for (const Operation operation : {add, mul, min, max}) calls.push_back(clustered_call(operation, size));
+      Trial trial = trial_of(type, calls);
       trial.shapes.push_back({{128}, {6}});
       return trial;
     };
-    trials = trials + concern("every_size_" + name_of(operation),
-                              operation == add ? for_types({"int", "double"}, {}, make)
-                                               : for_types(scalar_types(), {}, make, Tier::deep));
+    TypeNames others = scalar_types();
+    std::erase(others, "int");
+    trials = trials + variants({{.suffix = "size_" + std::to_string(size)}}) *
+                          (for_types({"int"}, {}, make) + for_types(others, {}, make, Tier::deep));
   }
-  return trials;
+  return concern("of", trials);
 }
 
 const TrialTest clustered{
@@ -150,9 +157,9 @@ const TrialTest clustered{
                    "A reduction combines just the active members of the caller's cluster, at every cluster size."),
     every_operation(
         [](Operation operation) {
-          return clustered_calls(operation, {2, 8});
+          return clustered_calls(operation, {2, 4});
         },
-        clustered_calls(add, {1, 4, 16}) + clustered_calls(bit_xor, {2, 8})) +
+        clustered_calls(add, {2, 4}) + clustered_calls(bit_xor, {4})) +
         every_cluster_size()};
 
 }  // namespace

@@ -20,7 +20,7 @@ Trials asking(const std::string& name, size_t (*answer)(const Round&)) {
   const auto in = [&](const Shapes& shapes) {
     return Trial{Scope::sub_group, type, type, {{"get_" + name + "()", any_values, model}}, shapes};
   };
-  return concern(name, single("1d", in(flat), Tier::quick) + single("2d_and_3d", in(solid)) +
+  return concern(name, single("1d", in(flat)) + single("2d_and_3d", in(solid)) +
                            single("remainder", in(uneven), Tier::quick, {Feature::non_uniform_groups}) +
                            unoptimised(single("", in({flat[2], solid[0]}))));
 }
@@ -36,8 +36,8 @@ const TrialTest counts{
         asking("enqueued_num_sub_groups", [](const Round& round) { return round.first_team.teams_in_group; })};
 
 Axis<Shapes> kinds_of_group() {
-  return separate_concerns(
-      choices<Shapes>({{"1d", flat}, {"2d_and_3d", solid}, {"remainder", uneven, {Feature::non_uniform_groups}}}));
+  return separate_concerns(choices<Shapes>(
+      {{"1d", flat}, {"2d_and_3d", solid}, {"remainder", uneven, {Feature::non_uniform_groups}, Tier::standard}}));
 }
 
 void for_each_range(Fixture& fx, const Shapes& shapes, void (*check)(Fixture&, const Kernel&, const Range&)) {

@@ -103,11 +103,11 @@ void check_size_for(Fixture& fx, const Kernel& kernel, size_t count, size_t dime
                   teams[0].slots.size());
 }
 
-void possible_counts(Fixture& fx) {
+void possible_counts(Fixture& fx, const std::vector<size_t>& dimension_counts) {
   const Kernel kernel = fx.kernel("survey");
   const size_t most = ask(fx, kernel, most_query).value;
   for (const size_t count : std::set<size_t>{1, 2, 3, 7, std::max<size_t>(most, 1)}) {
-    for (size_t dimensions = 1; dimensions <= 3; ++dimensions) {
+    for (const size_t dimensions : dimension_counts) {
       fx.subcase(formatted("{} in {}-D", counted(count, "sub-group"), dimensions),
                  [&] { check_size_for(fx, kernel, count, dimensions); });
     }
@@ -125,14 +125,11 @@ void counts_seen(Fixture& fx) {
   });
 }
 
-void impossible_counts(Fixture& fx) {
+void expect_impossible(Fixture& fx, size_t count) {
   const Kernel kernel = fx.kernel("survey");
-  // The product of the second with a sub-group's size wraps around to a small number.
-  for (const size_t count : {fx.device().max_group_size + 1, SIZE_MAX / 2 + 2}) {
-    for (size_t dimensions = 1; dimensions <= 3; ++dimensions) {
-      for (const Traced<size_t>& size : local_size_for(fx, kernel, count, dimensions))
-        fx.expect_value(formatted("the local size for {} sub-groups", count), size, 0);
-    }
+  for (size_t dimensions = 1; dimensions <= 3; ++dimensions) {
+    for (const Traced<size_t>& size : local_size_for(fx, kernel, count, dimensions))
+      fx.expect_value(formatted("the local size for {} sub-groups", count), size, 0);
   }
 }
 
@@ -143,7 +140,15 @@ const Test for_count{
      .summary = "The local size that the host is told gives the count of whole sub-groups it asked for.",
      .rules = {"subgroup.size-for-count"},
      .needs = newer_queries},
-    checks({{"possible", possible_counts}, {"seen", counts_seen}, {"impossible", impossible_counts}}),
+    checks({{"1d", [](Fixture& fx) { possible_counts(fx, {1}); }},
+            {"2d_and_3d",
+             [](Fixture& fx) {
+               possible_counts(fx, {2, 3});
+             }},
+            {"seen", counts_seen},
+            {"impossible", [](Fixture& fx) { expect_impossible(fx, fx.device().max_group_size + 1); }},
+            // The product of this count and a sub-group's size wraps around to a small number.
+            {"overflowing", [](Fixture& fx) { expect_impossible(fx, SIZE_MAX / 2 + 2); }, {}, Tier::standard}}),
     write_survey,
     run_check};
 
@@ -187,7 +192,9 @@ const Test limits{
             {"2d_and_3d",
              [](Fixture& fx) {
                expect_within_limit(fx, {{1, largest_size}, {3, largest_size}, {1, 1, largest_size}});
-             }}}),
+             },
+             {},
+             Tier::standard}}),
     write_survey,
     run_check};
 
@@ -238,7 +245,8 @@ void demand_is_enforced(Fixture& fx) {
 const Test demand{{.name = "sub_group_demanded_count",
                    .summary = "A count of sub-groups that a SPIR-V kernel demands is reported and enforced.",
                    .rules = {"subgroup.count-limits", "subgroup.demanded-count"},
-                   .needs = {Feature::sub_groups, Feature::opencl_2_1, Feature::compiler}},
+                   .needs = {Feature::sub_groups, Feature::opencl_2_1, Feature::compiler},
+                   .tier = Tier::standard},
                   checks({{"reported", demand_is_reported}, {"enforced", demand_is_enforced}}),
                   no_kernel,
                   run_check};

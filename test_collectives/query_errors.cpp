@@ -57,7 +57,9 @@ const Axis<Mistake> mistakes_of_input = separate_concerns(choices<Mistake>(
     {{"null_input", {[](Fixture&, Request& request) { request.input = nullptr; }, invalid_value}},
      {"empty_input", {[](Fixture&, Request& request) { request.input_bytes = 0; }, invalid_value}},
      {"ragged_input",
-      {[](Fixture&, Request& request) { request.input_bytes = sizeof(size_t) + 1; }, invalid_value}},
+      {[](Fixture&, Request& request) { request.input_bytes = sizeof(size_t) + 1; }, invalid_value},
+      {},
+      Tier::standard},
      {"short_destination",
       {[](Fixture&, Request& request) { request.room = sizeof(size_t) - 1; }, invalid_value}}}));
 
@@ -82,17 +84,17 @@ void expect_refused(Fixture& fx, const Mistake& mistake, const Query& query) {
   fx.expect_code(attempt(), {mistake.code});
 }
 
-const Test errors{
-    {.name = "sub_group_query_errors",
-     .summary = "Each invalid call of clGetKernelSubGroupInfo gives its listed code.",
-     .rules = {"subgroup.query-errors"},
-     .needs = {Feature::sub_groups, Feature::opencl_2_1}},
-    mistakes_of_input* choices<Query>({{"max_size", NAMED(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE)},
-                                       {"count", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)},
-                                       {"local_size", NAMED(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT)}}) +
-        other_mistakes* choices<Query>({{"", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)}}),
-    write_survey,
-    expect_refused};
+const Test errors{{.name = "sub_group_query_errors",
+                   .summary = "Each invalid call of clGetKernelSubGroupInfo gives its listed code.",
+                   .rules = {"subgroup.query-errors"},
+                   .needs = {Feature::sub_groups, Feature::opencl_2_1}},
+                  mistakes_of_input* choices<Query>(
+                      {{"max_size", NAMED(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE), {}, Tier::standard},
+                       {"count", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)},
+                       {"local_size", NAMED(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT), {}, Tier::standard}}) +
+                      other_mistakes* choices<Query>({{"", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)}}),
+                  write_survey,
+                  expect_refused};
 
 }  // namespace
 }  // namespace clvet::collectives

@@ -58,6 +58,8 @@ struct Call {
   std::function<bool(const Round&)> holds{};
   /// What runs before the expression.
   std::string statements{};
+  /// The call is undefined in a launch whose maximum sub-group size is smaller.
+  size_t cluster_size = 0;
 };
 
 using CallList = std::vector<Call>;

@@ -28,10 +28,7 @@ Call call_of(const Shuffle& shuffle, const std::string& operand, const Step& dra
               for (const size_t member : round.callers)
                 round.expect_value_of(member, source(member, round.operands[member], round));
             }};
-  if (shuffle.cluster_size != 0) {
-    call.condition = "get_max_sub_group_size() >= " + cluster;
-    call.holds = [size = shuffle.cluster_size](const Round& round) { return round.team.max_size >= size; };
-  }
+  call.cluster_size = shuffle.cluster_size;
   return call;
 }
 
@@ -108,8 +105,8 @@ Trials cases_of(const std::vector<Shuffle>& shuffles, const std::string& quick_t
     return trial;
   };
   const Type uint_type = type_named("uint");
-  Trials by_callers = by_any_callers(trial_of(uint_type, varying), Tier::quick);
-  by_callers.erase(by_callers.begin());
+  Trials by_callers = by_any_callers(trial_of(uint_type, varying), Tier::standard);
+  std::erase_if(by_callers, [](const Point<Trial>& each) { return each.traits.suffix == "converged"; });
   Trial wide = trial_of(type_named("ulong"), varying);
   wide.callers = Callers::marked;
   return for_types(scalar_types(), {quick_type}, [&](Type type) { return trial_of(type, varying); }) + by_callers +
@@ -126,14 +123,25 @@ const TrialTest relative{extension_info("relative_shuffle", "shuffle_relative", 
                                         "Each caller gets the whole value of the member at its own distance."),
                          concern("up", cases_of({up}, "short")) + concern("down", cases_of({down}, "float"))};
 
+/// Each size has its own kernel, which only a device with sub-groups that large runs.
+Trials every_cluster_size() {
+  const Type type = type_named("uint");
+  Trials trials;
+  for (const size_t size : {1, 8, 16, 32, 64, 128}) {
+    const Shuffle within = rotation_within(size);
+    Trial trial = extension_trial(type, type, with_constants(within) + CallList{call_of(within, "n", within.draw)},
+                                  Callers::all);
+    trial.shapes.push_back({{128}, {8}});
+    trials = trials + variants({{.suffix = "size_" + std::to_string(size)}}) * single("", trial);
+  }
+  return trials;
+}
+
 const TrialTest rotate{
     extension_info("rotate", "rotate", "subgroup.rotate",
                    "Values move round the sub-group or the cluster by any distance."),
     concern("whole", cases_of({rotation}, "ulong")) +
-        concern("clustered",
-                cases_of({rotation_within(1), rotation_within(2), rotation_within(4), rotation_within(8),
-                          rotation_within(16), rotation_within(32), rotation_within(64)},
-                         "int"))};
+        concern("clustered", cases_of({rotation_within(2), rotation_within(4)}, "int") + every_cluster_size())};
 
 }  // namespace
 }  // namespace clvet::collectives

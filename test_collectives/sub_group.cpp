@@ -22,7 +22,7 @@ Trials votes(bool needs_all) {
   Trial trial = trial_of(int_type, {vote_call(family, needs_all)});
   // There are enough groups for a dissenter of each kind in each position, even if a group is one sub-group.
   trial.shapes = {{{45}, {96}}, {{128}, {262}}};
-  return single("", trial, Tier::quick);
+  return with_both_truths(trial, Tier::quick) + with_fixed_argument(trial, {1}, "1");
 }
 
 const TrialTest all{core_info("all", "sub_group_all is false just when some predicate is 0, wherever it is."),
@@ -74,7 +74,7 @@ Trial every_function(Type type) {
 }
 
 const TrialTest functions{core_info("functions", "One kernel calls every broadcast, reduction and scan of a type."),
-                          for_types(core_types(), {"int", "ulong", "half", "float"}, every_function) +
+                          for_types(core_types(), {"long", "float"}, every_function) +
                               unoptimised(for_types({"int", "ulong", "float"}, {}, every_function))};
 
 const TrialTest extended{
@@ -83,25 +83,19 @@ const TrialTest extended{
      .rules = {"subgroup.extended-types"},
      .needs = {Feature::sub_groups, needs_extension("cl_khr_subgroup_extended_types")}},
     concern("functions", for_types(narrow_types(), {"char"}, every_function)) +
-        concern("broadcast", for_types(vector_type_names(), {"short3", "long16"}, broadcast_of))};
+        concern("broadcast", for_types(vector_type_names(), {"short3"}, broadcast_of))};
 
-const TrialTest shapes{
-    {.name = "sub_group_shape",
-     .summary = "Votes, broadcasts, reductions and scans hold in every kind of work-group.",
-     .rules = {"subgroup.any-shape"},
-     .needs = {Feature::sub_groups}},
-    in_every_shape(trial_of(int_type, {fold_call(family, Fold::reduce, Operation::add),
-                                       fold_call(family, Fold::reduce, Operation::min),
-                                       fold_call(family, Fold::scan_inclusive, Operation::add),
-                                       fold_call(family, Fold::scan_exclusive, Operation::max),
-                                       broadcast_call(scope), vote_call(family, true), vote_call(family, false)}),
-                   "subgroup.any-shape")};
+const TrialTest shapes{{.name = "sub_group_shape",
+                        .summary = "Votes, broadcasts, reductions and scans hold in every kind of work-group.",
+                        .rules = {"subgroup.any-shape"},
+                        .needs = {Feature::sub_groups}},
+                       in_every_shape(trial_of(int_type, sample_of_folds(scope) + boolean_votes(family) +
+                                                             CallList{broadcast_call(scope)}),
+                                      "subgroup.any-shape")};
 
 Trials same_argument(const std::string& type_name, double number, const std::string& literal) {
   const Type type = type_named(type_name);
-  CallList calls = core_folds(scope) + CallList{broadcast_call(scope)};
-  if (type == int_type) calls = calls + CallList{vote_call(family, true), vote_call(family, false)};
-  Trial trial = trial_of(type, calls);
+  Trial trial = trial_of(type, core_folds(scope) + CallList{broadcast_call(scope)});
   trial.shapes = extension_shapes();
   return concern(type_name, with_fixed_argument(trial, {bits_of_number(scalar_of(type), number)}, literal));
 }

@@ -96,6 +96,8 @@ void play(const Trial& trial, const Call& call, Round& round) {
       round.values.set_lane(member, lane, trial.fixed_bits[lane]);
   }
   call.model(round);
+  for (size_t member = 0; call.cluster_size > round.team.max_size && member < round.size(); ++member)
+    round.leave_undefined(member);
 }
 
 Plan make_plan(const Trial& trial, const Teams& teams, size_t slots, Random& rng) {
@@ -237,6 +239,18 @@ bool try_range(Fixture& fx, const Trial& trial, const Kernel& kernel, const Rang
   return teams.front().teams_in_group > 1;
 }
 
+/// A compiler may take a cluster that is too large for undefined even where no work-item reaches the call, so the
+/// kernel is not launched to find out.
+bool has_room_for_clusters(Fixture& fx, const Trial& trial, const Kernel& kernel, const Extent& local) {
+  size_t largest = 0;
+  for (const Call& call : trial.calls) largest = std::max(largest, call.cluster_size);
+  return largest <= 1 || largest <= fx.calls()
+                                        .query<size_t>(api::clGetKernelSubGroupInfo, kernel, fx.device_id(),
+                                                       NAMED(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE),
+                                                       local.size() * sizeof(size_t), fx.calls().sizes(local))
+                                        .value;
+}
+
 }  // namespace
 
 std::string prefix_of(Scope scope) { return scope == Scope::work_group ? "work_group" : "sub_group"; }
@@ -275,9 +289,11 @@ void run_trial(Fixture& fx, const Trial& trial) {
     for (const size_t d : shape.uneven_dimensions) {
       if (trial.has_thin_remainder) range.global[d] = (shape.groups[d] - 1) * range.local[d] + 1;
     }
+    if (!has_room_for_clusters(fx, trial, kernel, range.local)) continue;
     const std::string label = concat(range);
     if (tried.insert(label).second) fx.subcase(label, [&] { had_siblings |= try_range(fx, trial, kernel, range); });
   }
+  if (tried.empty()) Fixture::skip("needs sub-groups as large as its clusters");
   if (trial.needs_siblings && !had_siblings) lack_evidence(fx, "no work-group had a second sub-group");
 }
 

@@ -16,7 +16,7 @@ Trials votes(bool needs_all) {
   Trial trial = trial_of(int_type, {vote_call(family, needs_all)});
   // There are enough groups for a dissenter of each kind in each position.
   trial.shapes = {{{67}, {140}}, {{16, 4}, {12, 12}}, {{largest_size}, {6}}};
-  return single("", trial, Tier::quick);
+  return with_both_truths(trial, Tier::quick) + with_fixed_argument(trial, {1}, "1");
 }
 
 const TrialTest all{{.name = "work_group_all",
@@ -85,13 +85,15 @@ const TrialTest broadcast_3d{broadcast_info("3d"),
 
 TrialTest fold_test(Fold fold, Operation operation) {
   const Call call = fold_call(family, fold, operation);
+  // The quick tier meets the other functions in one kernel for each type.
+  const TypeNames quick =
+      operation == Operation::min && fold != Fold::scan_inclusive ? TypeNames{"float"} : TypeNames{};
   return {{.name = family + '_' + name_of(fold) + '_' + name_of(operation),
            .summary = "The function gives exact results from arguments that show a wrong identity, sign, width or "
                       "order.",
            .rules = {fold == Fold::reduce ? "collective.reduce" : "collective.scan"},
            .needs = core},
-          for_types(core_types(), {operation == Operation::min ? "uint" : "int"},
-                    [&](Type type) { return trial_of(type, {call}); })};
+          for_types(core_types(), quick, [&](Type type) { return trial_of(type, {call}); })};
 }
 
 const TrialTest folds[]{
@@ -102,38 +104,29 @@ const TrialTest folds[]{
     fold_test(Fold::scan_exclusive, Operation::max)};
 
 Trial every_function(Type type) {
-  Trial trial = trial_of(type, core_folds(scope) + CallList{broadcast_call(scope)});
+  Trial trial = trial_of(type, core_folds(scope));
   trial.shapes = {{{67}, {12}}, {{largest_size}, {2}}};
   return trial;
 }
 
 const TrialTest types{
     {.name = "work_group_functions",
-     .summary = "One kernel calls every function on a type, in a small work-group and in the largest.",
+     .summary = "One kernel makes every reduction and scan of a type, in a small work-group and in the largest.",
      .rules = {"collective.types"},
      .needs = core},
-    for_types(core_types(), {"long", "half", "float", "double"}, every_function) +
+    for_types(core_types(), {"int", "ulong", "double"}, every_function) +
         unoptimised(for_types({"int", "ulong", "float"}, {}, every_function))};
-
-Trial one_of_each_kind(Type type) {
-  return trial_of(
-      type,
-      {fold_call(family, Fold::reduce, Operation::add), fold_call(family, Fold::reduce, Operation::min),
-       fold_call(family, Fold::scan_inclusive, Operation::add),
-       fold_call(family, Fold::scan_exclusive, Operation::max), vote_call(family, true), vote_call(family, false)});
-}
 
 const TrialTest shapes{{.name = "work_group_shape",
                         .summary = "Votes, reductions and scans hold in every kind of work-group.",
                         .rules = {"collective.any-shape", "collective.remainder-group"},
                         .needs = core},
-                       in_every_shape(one_of_each_kind(int_type), "collective.remainder-group")};
+                       in_every_shape(trial_of(int_type, sample_of_folds(scope) + boolean_votes(family)),
+                                      "collective.remainder-group")};
 
 Trials same_argument(const std::string& type_name, double number, const std::string& literal) {
   const Type type = type_named(type_name);
-  CallList calls = core_folds(scope);
-  if (type == int_type) calls = calls + CallList{vote_call(family, true), vote_call(family, false)};
-  Trial trial = trial_of(type, calls);
+  Trial trial = trial_of(type, core_folds(scope));
   trial.shapes.push_back({{32}, {2}, {}, {0}});
   return concern(type_name, with_fixed_argument(trial, {bits_of_number(scalar_of(type), number)}, literal));
 }
@@ -147,16 +140,16 @@ const TrialTest same{{.name = "work_group_same_argument",
 
 Trials uniform_arithmetic() {
   using enum Operation;
-  const auto over = [](const TypeNames& names, const std::string& quick, const std::vector<Operation>& operations) {
-    return for_types(names, {quick}, [&](Type type) {
+  const auto of = [](const std::vector<Operation>& operations) {
+    return [operations](Type type) {
       Trial trial = trial_of(type, fold_calls(family, operations));
       trial.shapes.insert(trial.shapes.end(), {{{257}, {4}}, {{5, 3, 4}, {2, 2, 2}, {}, {0, 2}}});
       return trial;
-    });
+    };
   };
-  return concern("mul", over(core_types(), "float", {mul})) +
-         concern("bitwise", over({"int", "uint", "long", "ulong"}, "uint", {bit_and, bit_or, bit_xor})) +
-         concern("logical", over({"int"}, "int", {logical_and, logical_or, logical_xor}));
+  return concern("mul", for_types(core_types(), {"float"}, of({mul}))) +
+         concern("bitwise", for_types({"int", "uint", "long", "ulong"}, {"uint"}, of({bit_and, bit_or, bit_xor}))) +
+         concern("logical", with_both_truths(of({logical_and, logical_or, logical_xor})(int_type), Tier::quick));
 }
 
 const TrialTest extension{

@@ -19,6 +19,22 @@ constexpr const char* extension_declarations = R"(
 DECLARE(local, global)
 DECLARE(global, local)
 void async_work_group_copy_fence(cl_mem_fence_flags);
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define FOLDS(T, OP) __attribute__((overloadable)) T work_group_reduce_##OP(T), \
+    __attribute__((overloadable)) work_group_scan_inclusive_##OP(T), \
+    __attribute__((overloadable)) work_group_scan_exclusive_##OP(T);
+#define ROTATES(T) __attribute__((overloadable)) T sub_group_rotate(T, int); \
+  __attribute__((overloadable)) T sub_group_clustered_rotate(T, int, uint);
+#define FOR_FLOAT(T) FOLDS(T, mul) ROTATES(T)
+#define FOR_INTEGER(T) FOR_FLOAT(T) FOLDS(T, and) FOLDS(T, or) FOLDS(T, xor)
+FOR_INTEGER(int) FOR_INTEGER(uint) FOR_INTEGER(long) FOR_INTEGER(ulong) FOR_FLOAT(half) FOR_FLOAT(float)
+FOR_FLOAT(double) ROTATES(char) ROTATES(uchar) ROTATES(short) ROTATES(ushort)
+FOLDS(int, logical_and) FOLDS(int, logical_or) FOLDS(int, logical_xor)
+#undef FOLDS
+#undef ROTATES
+#pragma OPENCL EXTENSION cl_khr_fp16 : disable
+#pragma OPENCL EXTENSION cl_khr_fp64 : disable
 )";
 
 Version first_language_for(const Case& test_case) {
