@@ -207,7 +207,7 @@ std::optional<Buffer> launch(Fixture& fx, const Trial& trial, const Kernel& kern
   if (trial.callers == Callers::marked) args.emplace_back(buffers.marks);
   if (trial.tile == Tile::argument) args.emplace_back(local_array(type_named("uint"), capacity));
   fx.set_args(kernel, args);
-  fx.enqueue_kernel({fx.queue()}, kernel, range);
+  fx.wait({fx.enqueue_kernel({fx.queue()}, kernel, range)});
   return places;
 }
 
