@@ -32,6 +32,7 @@ set(suites
   versions
   address_spaces
   collectives
+  atomics
 )
 
 include(GNUInstallDirs)

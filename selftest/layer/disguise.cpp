@@ -190,6 +190,9 @@ void shrink_to_embedded() {
   set_device_answer(CL_DEVICE_PROFILE, std::string("EMBEDDED_PROFILE"));
   set_device_answer<cl_version>(CL_DEVICE_NUMERIC_VERSION, CL_MAKE_VERSION(3, 0, 0));
   set_device_answer<cl_uint>(CL_DEVICE_ADDRESS_BITS, 32);
+  add_prelude(
+      "#define intptr_t int\n#define atomic_intptr_t atomic_int\n#define atomic_ptrdiff_t atomic_int\n"
+      "#define uintptr_t uint\n#define atomic_uintptr_t atomic_uint\n#define atomic_size_t atomic_uint");
   set_device_answer<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
   set_device_answer<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 1);
   set_kernel_number(CL_KERNEL_WORK_GROUP_SIZE, 1);

@@ -64,7 +64,9 @@ Cases Trials::sound(const layer::Host& host, const Cases& cases) {
   lock.unlock();
   const std::vector<Result> results = run(host.driver, host.sound, untried, ample_seconds);
   lock.lock();
-  for (const Result& result : results) passes_[key(result.name)] = result.status == Status::pass;
+  // A case whose work-items never raced has still found nothing wrong, and a fault can make it fail.
+  for (const Result& result : results)
+    passes_[key(result.name)] = result.status == Status::pass || result.lacks_evidence;
   Cases passing = cases;
   std::erase_if(passing, [&](const Case* each) { return !passes_[key(each->name)]; });
   return passing;

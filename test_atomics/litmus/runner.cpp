@@ -1,0 +1,97 @@
+#include "test_atomics/litmus/runner.hpp"
+
+#include "harness/data/format.hpp"
+#include "harness/suite/checks.hpp"
+#include "test_atomics/crowd.hpp"
+#include "test_atomics/litmus/launch.hpp"
+
+namespace clvet::atomics {
+namespace {
+
+constexpr size_t least_launches = 2;
+/// On a busy machine, two threads may need many tries to run at the same moment.
+constexpr size_t most_launches = 24;
+/// Launches go on until so many instances have overlapped.
+constexpr uint64_t wanted_overlap = 4096;
+/// Preemption alone makes a stretch or two of a launch overlap, which is no evidence.
+constexpr uint64_t least_stretches = 8;
+
+std::string percent(uint64_t part, uint64_t whole) {
+  return formatted("{:.3g}%", 100.0 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(1, whole)));
+}
+
+/// The histograms and notes of a case. They are kept up to date, so that a failure has them too.
+class Report {
+ public:
+  Report(Fixture& fx, const LitmusShape& shape, const OutcomeModel& model)
+      : fx_(fx), shape_(shape), model_(model), twin_model_(twin_of(shape)) {}
+
+  void add(const Tally& test, const Tally& twin) {
+    for (const auto& [outcome, count] : test.outcomes)
+      add_count(fx_, "outcomes", label(model_, outcome, !model_.consistent().contains(outcome), "forbidden"), count);
+    for (const auto& [outcome, count] : twin.outcomes) {
+      const bool is_aim = satisfies(outcome, shape_.forbidden);
+      add_count(fx_, "weakened twin", label(twin_model_, outcome, is_aim, "weak"), count);
+      if (is_aim) weak_ += count;
+    }
+    twin_instances_ += twin.instances;
+    sum_.instances += test.instances;
+    sum_.overlapped += test.overlapped;
+    sum_.fully_overlapped += test.fully_overlapped;
+    fx_.note("power", formatted("the weakened twin showed {} in {} of {} instances ({})", shape_.forbidden, weak_,
+                                twin_instances_, percent(weak_, twin_instances_)));
+    fx_.note("overlap", formatted("two work-items were at work at once in {} of {} instances, and all {} in {}",
+                                  percent(sum_.overlapped, sum_.instances), sum_.instances, shape_.threads.size(),
+                                  percent(sum_.fully_overlapped, sum_.instances)));
+  }
+
+ private:
+  static std::string label(const OutcomeModel& model, Outcome outcome, bool is_marked, const char* mark) {
+    const char* const kind = is_marked                              ? mark
+                             : model.is_serial(outcome)             ? "one after another"
+                             : model.consistent().contains(outcome) ? "interleaved"
+                                                                    : "reordered";
+    return formatted("{} ({})", model.describe(outcome), kind);
+  }
+
+  Fixture& fx_;
+  const LitmusShape& shape_;
+  const OutcomeModel& model_;
+  OutcomeModel twin_model_;
+  Tally sum_;
+  uint64_t twin_instances_ = 0;
+  uint64_t weak_ = 0;
+};
+
+}  // namespace
+
+void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_number) {
+  const OutcomeModel model(litmus.shape->threads);
+  const Kernel kernel = fx.kernel("litmus");
+  const Machine machine{fx.limits(kernel), compute_units(fx), runs_groups_as_threads(fx.device())};
+  const bool can_improve = tuned_stress(litmus, machine).quorum > 1;
+  Report report(fx, *litmus.shape, model);
+  uint64_t evidence = 0;
+  bool has_teams = false;
+  for (size_t i = 0; i < least_launches || (i < most_launches && can_improve && evidence < wanted_overlap); ++i) {
+    Random numbered(stress_number.value_or(0), "stress");
+    // The random settings come first, so that the launches end only after the tuned ones have had their overlap.
+    const bool is_tuned = !stress_number && i != 0;
+    const Stress stress = is_tuned ? tuned_stress(litmus, machine)
+                                   : random_stress(litmus, machine, stress_number ? numbered : fx.rng());
+    fx.scope([&] {
+      const LitmusLaunch launch(fx, kernel, litmus, model, machine, stress);
+      const Tally test = launch.tally(Use::test);
+      report.add(test, launch.tally(Use::twin));
+      if (stress_number) fx.note("stress", describe(launch.stress()));
+      launch.expect_consistent(test);
+      has_teams |= test.instances != 0;
+      if ((is_tuned || stress_number) && test.overlapped >= least_stretches * launch.stress().length)
+        evidence += test.overlapped;
+    });
+  }
+  if (!has_teams) Fixture::skip(formatted("needs sub-groups of {}", litmus.shape->threads.size()));
+  if (evidence == 0) lack_evidence(fx, "the work-items ran one after another");
+}
+
+}  // namespace clvet::atomics

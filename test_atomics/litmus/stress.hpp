@@ -1,0 +1,76 @@
+#pragma once
+
+// The settings of one launch, and who sits where in it.
+
+#include "harness/suite/fixture.hpp"
+#include "test_atomics/litmus/litmus.hpp"
+
+namespace clvet::atomics {
+
+struct Stress {
+  size_t groups;
+  size_t group_size;
+  size_t rounds;
+  /// How many instances a team runs between two meetings.
+  size_t length;
+  /// How many neighbouring work-items take the same role, in neighbouring stretches.
+  size_t bundle = 1;
+  /// Elements from one object to the next.
+  size_t spacing;
+  /// Whether the locations of an instance lie side by side, and not each in an array of its own.
+  bool is_adjacent = false;
+  /// An odd factor for each location, which shuffles the instances in memory.
+  std::array<uint32_t, most_locations> scatter{1, 1, 1};
+  /// How many of a team wait for each other, and how often a work-item may look in all.
+  size_t quorum = 1;
+  size_t patience = 0;
+  /// The most writes to contended memory before a stretch.
+  size_t writes = 0;
+};
+
+std::string describe(const Stress& stress);
+
+/// What a launch may use.
+struct Machine {
+  KernelLimits limits;
+  size_t compute_units;
+  bool runs_groups_as_threads;
+};
+
+/// The settings that have shown the most weak outcomes on such a machine.
+Stress tuned_stress(const Litmus& litmus, const Machine& machine);
+Stress random_stress(const Litmus& litmus, const Machine& machine, Random& random);
+
+/// Where the objects of each instance lie. Teams within a group have a region for each group, and others share one.
+struct Layout {
+  size_t regions;
+  /// A power of two.
+  size_t instances_per_region;
+  size_t region_size;
+  size_t instance_step;
+  size_t location_step;
+  std::array<uint32_t, most_locations> scatter;
+
+  size_t instances() const { return regions * instances_per_region; }
+  size_t slot(size_t instance, size_t location) const {
+    return instance / instances_per_region * region_size +
+           (instance * scatter[location] & (instances_per_region - 1)) * instance_step + location * location_step;
+  }
+};
+
+/// Shrinks the settings until they fit the machine.
+Layout fit_layout(Stress& stress, const Litmus& litmus, size_t locations, const Machine& machine);
+
+enum class Use : uint8_t { none, test, twin };
+
+struct Seating {
+  /// For each round, the seat of each work-item.
+  Words seats;
+  std::vector<Use> stretches;
+};
+
+/// `sub_groups` has each work-item's sub-group id, if teams must keep to one.
+Seating seat_teams(const Litmus& litmus, const Stress& stress, const Layout& layout, const Words& sub_groups,
+                   Random& random);
+
+}  // namespace clvet::atomics
