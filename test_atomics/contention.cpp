@@ -84,8 +84,11 @@ void write_updates(KernelSource& out, const Overload& overload, Reach reach, con
   partner.operation = partner_of(overload);
   const bool undoes = overload.is_floating() && (overload.operation == add || overload.operation == sub);
   // Compilers merge the calls of a sub-group into one, and do it differently for an operand that all share.
-  const char* const operand = undoes ? "operands[at]" : overload.operation >= add ? "operands[step]" : "operands[at + 1]";
-  write_steps(out, overload, reach, step_of(overload, form, "operands[at]"), step_of(partner, form, operand), !undoes);
+  const char* const operand = undoes                      ? "operands[at]"
+                              : overload.operation >= add ? "operands[step]"
+                                                          : "operands[at + 1]";
+  write_steps(out, overload, reach, step_of(overload, form, "operands[at]"), step_of(partner, form, operand),
+              !undoes);
 }
 
 /// One for each step, and then the object's initial value.
@@ -170,7 +173,8 @@ Axis<Overload, Reach, Form> updates_of(Family family, Reach reach) {
       const Tier tier = tier_of(overload, reach);
       add_form(relaxed_for(reach), {.tier = tier});
       if (tier == Tier::quick)
-        add_form(relaxed_for(reach), {.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}});
+        add_form(relaxed_for(reach),
+                 {.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}});
       if (family != Family::c11 || overload.type != "int") continue;
       add_form(short_form, {.suffix = "short_form", .tier = tier == Tier::quick ? Tier::standard : Tier::deep});
       add_form({Order::acq_rel, relaxed_for(reach).scope}, {.suffix = "acq_rel", .tier = Tier::deep});

@@ -9,7 +9,7 @@ namespace {
 /// A thread that is merely preempted is interrupted once or twice a launch.
 constexpr size_t enough_interruptions = 16;
 /// On a busy machine, two threads may need several tries to run at the same moment.
-constexpr size_t most_launches = 8;
+constexpr size_t most_launches = 16;
 
 }  // namespace
 
@@ -23,14 +23,18 @@ void open_crowd_kernel(KernelSource& out, const Overload& overload, Reach reach,
   const bool is_c11 = overload.family == Family::c11;
   const Space space = overload.space;
   declare_types(out, overload);
-  out.bind("SPACE", space == Space::global ? "global " : space == Space::local ? "local " : "")
+  bind_kernel_keyword(out, reach == Reach::group || overload.operation == Operation::add);
+  out.bind("SPACE", space == Space::global  ? "global "
+                    : space == Space::local ? "local "
+                                            : "")
       .bind("COUNTER", is_c11 ? "atomic_uint" : "uint")
-      .bind("STAGES", space == Space::generic ? "get_local_id(0) == 0 && get_group_id(0) % 2" : "get_local_id(0) == 0")
+      .bind("STAGES",
+            space == Space::generic ? "get_local_id(0) == 0 && get_group_id(0) % 2" : "get_local_id(0) == 0")
       .bind("OBJECT", space == Space::global  ? "home"
                       : space == Space::local ? "tile"
                                               : "get_group_id(0) % 2 ? ($A*)tile : ($A*)home");
   out << R"(
-  kernel void $contend(global $A* objects, local $A* tile, volatile global $COUNTER* arrivals, uint quorum,
+  $KERNEL void $contend(global $A* objects, local $A* tile, volatile global $COUNTER* arrivals, uint quorum,
                        uint shares_with_all, uint steps, )"
       << parameters << R"() {
     const uint id = get_global_id(0);
@@ -43,10 +47,10 @@ void open_crowd_kernel(KernelSource& out, const Overload& overload, Reach reach,
   }
   if (reach == Reach::group) return;
   const Form form{.scope = Scope::device};
-  // Either way the wait ends after some ten milliseconds.
+  // The legacy functions also run on drivers that cut every loop short after 65,535 turns.
   out.bind("ARRIVE", is_c11 ? call_in(form, "atomic_fetch_add", "arrivals, 1u") : "atomic_inc(arrivals)")
       .bind("ARRIVED", is_c11 ? call_in(form, "atomic_load", "arrivals") : "atomic_cmpxchg(arrivals, 0u, 0u)")
-      .bind("PATIENCE", is_c11 ? 1 << 24 : 1 << 21);
+      .bind("PATIENCE", is_c11 ? 1 << 24 : 1 << 15);
   out << R"(
     if (quorum > 1) {
       $ARRIVE;
@@ -69,7 +73,8 @@ void launch_crowd(Fixture& fx, const Kernel& kernel, const Crowd& crowd, const B
             crowd.objects() == 1 ? 1 : 0, crowd.steps, first, second);
 }
 
-void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::function<size_t(const Crowd&)>& run, size_t most_per_object) {
+void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::function<size_t(const Crowd&)>& run,
+                size_t most_per_object) {
   const KernelLimits limits = fx.limits(kernel);
   const auto interruptions_in = [&](const Crowd& crowd) {
     size_t count = 0;
@@ -86,7 +91,8 @@ void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::funct
 
   const bool has_threads = runs_groups_as_threads(fx.device());
   size_t evidence = interruptions_in(crowd_of(3, 67, 4));
-  evidence += interruptions_in(has_threads ? crowd_of(2, 128, 4) : crowd_of(reach == Reach::group ? 4 : 16, 1024, 6));
+  evidence +=
+      interruptions_in(has_threads ? crowd_of(2, 128, 4) : crowd_of(reach == Reach::group ? 4 : 16, 1024, 6));
   if (reach == Reach::device && has_threads) {
     // The lanes of one thread take turns, which says nothing about threads.
     evidence = 0;

@@ -27,8 +27,8 @@ struct Crowd {
   size_t objects() const { return range.items() / items_per_object; }
 };
 
-/// Opens a kernel `$contend(objects, tile, arrivals, quorum, shares_with_all, steps, ...)`, in which `object` points
-/// to the first of two shared elements. `$SPACE` is its address space.
+/// Opens a kernel `$contend(objects, tile, arrivals, quorum, shares_with_all, steps, ...)`, in which `object`
+/// points to the first of two shared elements. `$SPACE` is its address space.
 void open_crowd_kernel(KernelSource& out, const Overload& overload, Reach reach, const std::string& parameters);
 void close_crowd_kernel(KernelSource& out, const Overload& overload);
 
@@ -38,6 +38,7 @@ void launch_crowd(Fixture& fx, const Kernel& kernel, const Crowd& crowd, const B
 
 /// Calls `run` with crowds of several shapes. It checks one launch, and returns how often a work-item saw that
 /// another had come between two of its steps. Without enough of those the case lacks evidence.
-void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::function<size_t(const Crowd&)>& run, size_t most_per_object = SIZE_MAX);
+void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::function<size_t(const Crowd&)>& run,
+                size_t most_per_object = SIZE_MAX);
 
 }  // namespace clvet::atomics

@@ -13,8 +13,9 @@ inline const Feature pointer_sized_atomics =
                                                 device.extensions.contains("cl_khr_int64_extended_atomics")));
     });
 
-inline const Feature unequal_scopes =
-    declare_feature("unequal_scopes", "synchronisation between unequal memory scopes (OpenCL 3.1)",
-                    [](const Device& device) { return device.version >= Version{3, 1}; });
+inline const Feature unequal_scopes = declare_feature(
+    "unequal_scopes", "synchronisation between unequal memory scopes (OpenCL 3.1)", [](const Device& device) {
+      return device.version >= Version{3, 1};
+    });
 
 }  // namespace clvet::atomics

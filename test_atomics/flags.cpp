@@ -1,4 +1,4 @@
-// atomic_flag, the ways to initialise an atomic object, and fences on their own.
+// atomic_flag, and the ways to initialise an atomic object.
 
 #include "harness/clvet.hpp"
 #include "test_atomics/functions.hpp"
@@ -57,13 +57,14 @@ void check_flag_states(Fixture& fx, Space space) {
   if (space != Space::local) fx.expect_equal("the cleared flags", flags, Words(flags.count, 0));
 }
 
-const Test states{{.name = "atomic_flag",
-                   .summary = "Every form of test-and-set returns a flag's state, and every form of clear resets it.",
-                   .rules = {"atomic.flag-and-init"},
-                   .needs = {Feature::opencl_2_0}},
-                  spaces() + choices<Space>({{"unoptimised", Space::global, {}, Tier::standard, {"-cl-opt-disable"}}}),
-                  write_flag_states,
-                  check_flag_states};
+const Test states{
+    {.name = "atomic_flag",
+     .summary = "Every form of test-and-set returns a flag's state, and every form of clear resets it.",
+     .rules = {"atomic.flag-and-init"},
+     .needs = {Feature::opencl_2_0}},
+    spaces() + choices<Space>({{"unoptimised", Space::global, {}, Tier::standard, {"-cl-opt-disable"}}}),
+    write_flag_states,
+    check_flag_states};
 
 constexpr uint32_t flags_per_group = 16;
 constexpr uint32_t lost = 0xffffffff;
@@ -84,27 +85,26 @@ void write_flag_race(KernelSource& out, Space space) {
   })";
 }
 
-const Test one_winner{{.name = "atomic_flag_one_winner",
-                       .summary = "Of a work-group's calls of test-and-set on a clear flag, exactly one gets false.",
-                       .rules = {"atomic.flag-and-init"},
-                       .needs = {Feature::opencl_2_0}},
-                      spaces(),
-                      write_flag_race,
-                      [](Fixture& fx) {
-                        constexpr uint32_t groups = 4;
-                        const Kernel kernel = fx.kernel("race");
-                        const Range range = Range::of_groups({groups}, fx.limits(kernel).fit({200}));
-                        const Buffer won = fx.poisoned_words(range.items() * flags_per_group);
-                        fx.launch(kernel, range, fx.writable(Words(groups * flags_per_group, 0)),
-                                  LocalArray{flags_per_group * sizeof(cl_uint)}, won);
-                        Words expected(won.count, lost);
-                        for (uint32_t flag = 0; flag < groups * flags_per_group; ++flag) expected[flag] = flag;
-                        fx.expect_same_multiset("the flags that were won", won, expected);
-                      }};
+const Test one_winner{
+    {.name = "atomic_flag_one_winner",
+     .summary = "Of a work-group's calls of test-and-set on a clear flag, exactly one gets false.",
+     .rules = {"atomic.flag-and-init"},
+     .needs = {Feature::opencl_2_0}},
+    spaces(),
+    write_flag_race,
+    [](Fixture& fx) {
+      constexpr uint32_t groups = 4;
+      const Kernel kernel = fx.kernel("race");
+      const Range range = Range::of_groups({groups}, fx.limits(kernel).fit({200}));
+      const Buffer won = fx.poisoned_words(range.items() * flags_per_group);
+      fx.launch(kernel, range, fx.writable(Words(groups * flags_per_group, 0)),
+                LocalArray{flags_per_group * sizeof(cl_uint)}, won);
+      Words expected(won.count, lost);
+      for (uint32_t flag = 0; flag < groups * flags_per_group; ++flag) expected[flag] = flag;
+      fx.expect_same_multiset("the flags that were won", won, expected);
+    }};
 
-void bind_relaxed(KernelSource& out) {
-  out.bind("RELAXED", "memory_order_relaxed, memory_scope_work_group");
-}
+void bind_relaxed(KernelSource& out) { out.bind("RELAXED", "memory_order_relaxed, memory_scope_work_group"); }
 
 const Test initialisers{
     {.name = "atomic_program_scope",
@@ -165,60 +165,6 @@ const Test declared_local{
         expected.push_back(static_cast<uint32_t>(1000 * (id / range.local[0]) + 42 + id % range.local[0]));
       fx.expect_same_multiset("the tickets", tickets, expected);
     }};
-
-std::vector<std::string> every_fence(const Device& device) {
-  std::vector<std::string> fences{"mem_fence(", "read_mem_fence(", "write_mem_fence("};
-  for (std::string& fence : fences) fence += "$FLAGS)";
-  for (const Form& form : forms_for(device, Effect::load)) {
-    if (!form.scope) continue;
-    // A fence may acquire and release even where no other function may.
-    std::vector<Order> orders;
-    if (form.order == Order::relaxed) orders = {Order::relaxed, Order::acquire, Order::release, Order::acq_rel};
-    if (form.order == Order::seq_cst) orders = {Order::seq_cst};
-    for (const Order order : orders)
-      fences.push_back(concat("atomic_work_item_fence($FLAGS, ", spelling(order), ", ", spelling(*form.scope), ')'));
-  }
-  return fences;
-}
-
-/// What fences order between work-items is the litmus tests' concern.
-void write_fences(KernelSource& out, const char* flags) {
-  enable_extensions(out);
-  out.bind("FLAGS", flags) << R"(
-  kernel void $fence(global uint* data, local uint* tile) {
-    global uint* in_global = data + get_global_id(0);
-    local uint* in_local = tile + get_local_id(0);
-    *in_local = 0;
-    if (get_global_id(0) % 3 == 0) return;)";
-  for (const std::string& fence : every_fence(out.device()))
-    out << "\n    *in_local += *in_global;\n    " << fence << ";\n    *in_global += *in_local;";
-  out << "\n  }\n";
-}
-
-const Test fences{{.name = "atomic_fence",
-                   .summary = "Every fence can be reached by part of a group, and keeps a work-item's own data.",
-                   .rules = {"atomic.fence-equivalents"},
-                   .needs = {Feature::opencl_2_0}},
-                  choices<const char*>({{"both_flags", "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE"},
-                                        {"global", "CLK_GLOBAL_MEM_FENCE", {}, Tier::standard},
-                                        {"local", "CLK_LOCAL_MEM_FENCE", {}, Tier::standard}}),
-                  write_fences,
-                  [](Fixture& fx) {
-                    const Kernel kernel = fx.kernel("fence");
-                    const Range range = Range::of_groups({3}, fx.limits(kernel).fit({50}, sizeof(cl_uint)));
-                    Words expected = fx.rng().words(range.items());
-                    const Buffer data = fx.writable(expected);
-                    fx.launch(kernel, range, data, LocalArray{range.local[0] * sizeof(cl_uint)});
-                    const size_t count = every_fence(fx.device()).size();
-                    for (size_t id = 0; id < expected.size(); ++id) {
-                      uint32_t in_local = 0;
-                      for (size_t i = 0; i < count && id % 3 != 0; ++i) {
-                        in_local += expected[id];
-                        expected[id] += in_local;
-                      }
-                    }
-                    fx.expect_equal("data", data, expected);
-                  }};
 
 }  // namespace
 }  // namespace clvet::atomics

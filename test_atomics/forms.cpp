@@ -88,4 +88,8 @@ void enable_extensions(KernelSource& out) {
   }
 }
 
+void bind_kernel_keyword(KernelSource& out, bool may_be_widened) {
+  out.bind("KERNEL", may_be_widened ? "kernel" : "kernel __attribute__((vec_type_hint(uint4)))");
+}
+
 }  // namespace clvet::atomics

@@ -42,4 +42,8 @@ std::vector<Form> forms_for(const Device& device, Effect effect);
 /// Enables the extensions that 64-bit atomics and sub-group scope need, where the device has them.
 void enable_extensions(KernelSource& out);
 
+/// Binds `$KERNEL` to the keyword that starts a kernel. A compiler for CPUs spends most of its time on widening a
+/// kernel across work-items, so unless it `may_be_widened`, a hint says that it is vector code already.
+void bind_kernel_keyword(KernelSource& out, bool may_be_widened);
+
 }  // namespace clvet::atomics

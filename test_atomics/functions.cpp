@@ -38,7 +38,8 @@ Features needs_of(const Overload& overload) {
     const char* const width = has_64_bits(overload.type)       ? "int64"
                               : overload.space == Space::local ? "local_int32"
                                                                : "global_int32";
-    return {needs_extension(formatted("cl_khr_{}_{}_atomics", width, overload.operation >= min ? "extended" : "base"))};
+    return {
+        needs_extension(formatted("cl_khr_{}_{}_atomics", width, overload.operation >= min ? "extended" : "base"))};
   }
   Features needs{Feature::opencl_2_0};
   if (overload.space == Space::generic) needs.insert(Feature::generic_address_space);
@@ -69,8 +70,22 @@ void add_overloads(Axis<Overload>& axis, Family family, Operation operation) {
 }  // namespace
 
 std::string Overload::function() const {
-  constexpr std::array names{"init", "load", "store", "exchange", "compare_exchange_strong", "compare_exchange_weak",
-                             "cmpxchg", "add", "sub", "inc", "dec", "min", "max", "and", "or", "xor"};
+  constexpr std::array names{"init",
+                             "load",
+                             "store",
+                             "exchange",
+                             "compare_exchange_strong",
+                             "compare_exchange_weak",
+                             "cmpxchg",
+                             "add",
+                             "sub",
+                             "inc",
+                             "dec",
+                             "min",
+                             "max",
+                             "and",
+                             "or",
+                             "xor"};
   const std::string name = names.at(static_cast<size_t>(operation));
   if (family == Family::c11) return (operation >= add ? "atomic_fetch_" : "atomic_") + name;
   return (family == Family::atom ? "atom_" : "atomic_") + (operation == exchange ? "xchg" : name);
@@ -86,7 +101,10 @@ bool Overload::is_claimed_by(const Device& device) const {
   if (family != Family::c11 || !needs_float_extension(*this)) return true;
   if (!device.extensions.contains("cl_ext_float_atomics")) return false;
   const auto claims = [&](Space each) {
-    const FloatCapability capability{type, each, operation >= min ? "min_max" : operation >= add ? "add" : "load_store"};
+    const FloatCapability capability{type, each,
+                                     operation >= min   ? "min_max"
+                                     : operation >= add ? "add"
+                                                        : "load_store"};
     return device.claims(capability.query(), capability.bit());
   };
   return space == Space::generic ? claims(Space::global) && claims(Space::local) : claims(space);

@@ -94,7 +94,8 @@ std::vector<size_t> chain_from(uint64_t initial, const std::vector<Step>& steps,
   }
 }
 
-std::optional<Difference> flaw_in(const std::vector<Step>& steps, size_t per_item, uint64_t initial, uint64_t last) {
+std::optional<Difference> flaw_in(const std::vector<Step>& steps, size_t per_item, uint64_t initial,
+                                  uint64_t last) {
   const auto row = [&](size_t i) {
     return formatted("work-item {}, operation {}: found {:#x} and left {:#x}\n", i / per_item, i % per_item,
                      steps[i].found, steps[i].left);

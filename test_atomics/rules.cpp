@@ -49,6 +49,9 @@ const Rules operation_rules{
     {"atomic.fence-equivalents", stated, "C: Fences",
      "mem_fence, read_mem_fence and write_mem_fence are acquire-release, acquire and release fences for a "
      "work-group, and a relaxed fence has no effect."},
+    {"atomic.fence-is-no-barrier", derived, "C: Fences",
+     "A fence concerns only the work-item that executes it, so the others need not reach it and no barrier counts "
+     "it."},
     {"atomic.legacy-32", stated, legacy,
      "Within a work-group, the atomic_ and atom_ functions indivisibly change a plain 32-bit object and return its "
      "old value."},
@@ -65,8 +68,9 @@ const Rules operation_rules{
     {"atomic.float-min-max", stated, floats,
      "A floating-point fetch min or max indivisibly keeps the smaller or larger value, and a number rather than a "
      "quiet NaN."},
-    rule_on(invalid_use, {"atomic.reject", advisory, "C: Restrictions",
-                          "Operators on atomic objects, _Atomic, and atomic types narrower than int are diagnosed."}),
+    rule_on(invalid_use,
+            {"atomic.reject", advisory, "C: Restrictions",
+             "Operators on atomic objects, _Atomic, and atomic types narrower than int are diagnosed."}),
 };
 
 const Rules memory_model_rules{
@@ -83,7 +87,8 @@ const Rules memory_model_rules{
     {"model.mp-mixed", stated, fences,
      "A release fence synchronises with an acquire load, and a release store with an acquire fence."},
     {"model.lb", derived, ordering, "A load before a release never reads a store made after the matching acquire."},
-    {"model.s", derived, ordering, "A store before a release never overwrites one made after the matching acquire."},
+    {"model.s", derived, ordering,
+     "A store before a release never overwrites one made after the matching acquire."},
     {"model.wrc", derived, ordering, "What a work-item saw before its release is seen after the matching acquire."},
     {"model.isa2", derived, ordering, "Two release-acquire pairs in a row pass data from the first to the last."},
     {"model.fence-forms", derived, fences,
@@ -94,7 +99,8 @@ const Rules memory_model_rules{
      "A release still synchronises after its own work-item has overwritten it. C++20 dropped this, and OpenCL has "
      "not."},
     {"model.sb", derived, operations,
-     "If two work-items each store and then load the other's object, all with seq_cst, one sees the other's store."},
+     "If two work-items each store and then load the other's object, all with seq_cst, one sees the other's "
+     "store."},
     {"model.r", derived, operations,
      "With seq_cst, a work-item whose store overwrote another's sees what that one stored before."},
     {"model.2plus2w", derived, operations,

@@ -59,10 +59,12 @@ Axis<Overload, Reach> loaded_types() {
     const Overload& overload = std::get<0>(point.values);
     if (overload.is_pointer_sized() || overload.type == "int" || overload.type == "long") continue;
     const bool is_wide = overload.type == "ulong";
-    axis.push_back({combine(point.traits, {.tier = is_wide ? Tier::standard : Tier::deep}), {overload, Reach::group}});
+    axis.push_back(
+        {combine(point.traits, {.tier = is_wide ? Tier::standard : Tier::deep}), {overload, Reach::group}});
     if (overload.space != Space::global) continue;
-    axis.push_back({combine(point.traits, {"on_device", {Feature::device_scope}, is_wide ? Tier::quick : Tier::standard}),
-                    {overload, Reach::device}});
+    axis.push_back(
+        {combine(point.traits, {"on_device", {Feature::device_scope}, is_wide ? Tier::quick : Tier::standard}),
+         {overload, Reach::device}});
   }
   return axis;
 }
@@ -86,7 +88,8 @@ constexpr size_t neighbour_steps = 40;
 void write_neighbours(KernelSource& out, const Neighbourhood& cell, Space space) {
   const auto add_to = [&](const std::string& type, const std::string& address, const std::string& amount) {
     const Family family = cell.family == Family::legacy && type == "ulong" ? Family::atom : cell.family;
-    const std::string object = concat("(volatile $SPACE ", family == Family::c11 ? "atomic_" : "", type, "*)", address);
+    const std::string object =
+        concat("(volatile $SPACE ", family == Family::c11 ? "atomic_" : "", type, "*)", address);
     return Overload{family, add, type, space}.call({}, object + ", " + amount);
   };
   out.bind("SPACE", space == Space::local ? "local" : "global").bind("STEPS", neighbour_steps);

@@ -49,12 +49,12 @@ const Test alignments{
     once(),
     no_kernel,
     [](Fixture& fx) {
-      for (const Traced<cl_device_info> query :
-           {NAMED(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT), NAMED(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT),
-            NAMED(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT)}) {
+      for (const Traced<cl_device_info> query : {NAMED(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT),
+                                                 NAMED(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT),
+                                                 NAMED(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT)}) {
         const HostView answer = fx.landing(type_named("uint"), 2);
-        fx.expect_success(
-            fx.calls().attempt(api::clGetDeviceInfo, fx.device_id(), query, answer.bytes(), answer.address, nullptr));
+        fx.expect_success(fx.calls().attempt(api::clGetDeviceInfo, fx.device_id(), query, answer.bytes(),
+                                             answer.address, nullptr));
         fx.expect_equal(formatted("what follows {}", query.text), answer.slice(1, 1), Words{poison_word});
       }
     }};
@@ -88,15 +88,15 @@ void check_macros(Fixture& fx, const char* type) {
   }
 }
 
-const Test float_macros{{.name = "atomic_float_macros",
-                         .summary = "The macros of floating-point atomics agree with the capability bits.",
-                         .rules = {"atomic.float-capabilities"},
-                         .needs = {Feature::opencl_2_0, needs_extension("cl_ext_float_atomics")}},
-                        choices<const char*>({{"fp32", "float"},
-                                              {"fp64", "double", {}, Tier::standard},
-                                              {"fp16", "half", {}, Tier::standard}}),
-                        write_macros,
-                        check_macros};
+const Test float_macros{
+    {.name = "atomic_float_macros",
+     .summary = "The macros of floating-point atomics agree with the capability bits.",
+     .rules = {"atomic.float-capabilities"},
+     .needs = {Feature::opencl_2_0, needs_extension("cl_ext_float_atomics")}},
+    choices<const char*>(
+        {{"fp32", "float"}, {"fp64", "double", {}, Tier::standard}, {"fp16", "half", {}, Tier::standard}}),
+    write_macros,
+    check_macros};
 
 Misuse in_place_of(const std::string& wrong, const std::string& right) {
   return {"kernel void $k(global atomic_int* object, global int* out) {\n$PART\n}", wrong, right};

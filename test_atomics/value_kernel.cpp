@@ -71,11 +71,16 @@ void write_value_kernel(KernelSource& out, const Overload& overload, Variation v
   const std::vector<CallSite> sites = call_sites(out.device(), overload, variation);
   const Space space = overload.space;
   declare_types(out, overload);
+  // Each function is widened at one type by default, and at all the others in the deep tier.
+  const bool is_usual = variation == Variation::sample && (space != Space::generic || overload.operation == add);
+  bind_kernel_keyword(out, overload.type == "int" ? is_usual : variation == Variation::every_form);
   out.bind("SITES", sites.size())
-      .bind("SPACE", space == Space::global ? "global " : space == Space::local ? "local " : "")
+      .bind("SPACE", space == Space::global  ? "global "
+                     : space == Space::local ? "local "
+                                             : "")
       .bind("STAGED", space == Space::generic ? "site < $SITES && id % 2" : "site < $SITES");
   out << R"(
-  kernel void $apply(global $T* cells, local $A* tile, local $T* spare) {
+  $KERNEL void $apply(global $T* cells, local $A* tile, local $T* spare) {
     const uint id = get_global_id(0), ids = get_global_size(0), item = get_local_id(0), items = get_local_size(0);
     global $T* cell;
     volatile $SPACE$A* object;)";

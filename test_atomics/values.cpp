@@ -41,7 +41,8 @@ std::pair<uint64_t, uint64_t> pair_for(size_t call, const Scalar& scalar, const 
   };
   const uint64_t first = any();
   if (call % 3 == 0) return {first, first};
-  if (call % 3 == 1 && !overload.is_floating()) return {first, first ^ uint64_t{1} << random.below(8 * scalar.size)};
+  if (call % 3 == 1 && !overload.is_floating())
+    return {first, first ^ uint64_t{1} << random.below(8 * scalar.size)};
   return {first, any()};
 }
 
@@ -57,9 +58,10 @@ void model_call(Model& model, size_t cell, const Overload& overload, const CallS
   const Scalar& scalar = scalar_of(model.start.type());
   const auto [before, other] = pair;
   const bool compares = overload.effect() == Effect::compare || overload.operation == cmpxchg;
-  const uint64_t given = !compares                ? other
-                         : overload.is_floating() ? bits_of_whole(scalar, 1001 + static_cast<int>(random.below(999)))
-                                                  : random.bits();
+  const uint64_t given = !compares ? other
+                         : overload.is_floating()
+                             ? bits_of_whole(scalar, 1001 + static_cast<int>(random.below(999)))
+                             : random.bits();
   const uint64_t used = site.constant_operand ? bits_of_whole(scalar, *site.constant_operand) : given;
   for (HostArray* array : {&model.start, &model.expected, &model.spurious}) {
     array->set_lane(cell + object, 0, before);
@@ -170,7 +172,8 @@ Axis<Overload, Variation> cases_of(Family family, Operation operation) {
     }
     const bool compares = overload.effect() == Effect::compare;
     if (overload.is_floating() && (compares || operation == min || operation == max)) {
-      const bool is_quick = is(overload, "float", Space::global) && (operation == compare_strong || operation == min);
+      const bool is_quick =
+          is(overload, "float", Space::global) && (operation == compare_strong || operation == min);
       vary(Variation::special_values, {.suffix = "special_values",
                                        .tier = is_quick                           ? Tier::quick
                                                : overload.space == Space::generic ? Tier::deep
@@ -186,8 +189,9 @@ Axis<Overload, Variation> cases_of(Family family, Operation operation) {
 
 TestInfo info_of(Family family, Operation operation) {
   const std::string function = Overload{family, operation}.function();
-  TestInfo info{.name = function,
-                .summary = formatted("{} has the right effect on edge values, at each type and in each space.", function)};
+  TestInfo info{
+      .name = function,
+      .summary = formatted("{} has the right effect on edge values, at each type and in each space.", function)};
   for (const Point<Overload>& point : overloads_of(family, operation)) {
     const std::string_view rule = std::get<0>(point.values).rule();
     if (std::count(info.rules.begin(), info.rules.end(), rule) == 0) info.rules.push_back(rule);

@@ -18,7 +18,9 @@ constexpr std::array<bool, most_locations> all_local{true, true, true};
 const Placement on_device{"device", Team::device, Scope::device};
 const Placement in_group{"group", Team::group, Scope::work_group};
 const Placement in_local{"local", Team::group, Scope::work_group, all_local};
-const std::vector<Placement> usual_placements{on_device, in_group, in_local,
+const std::vector<Placement> usual_placements{on_device,
+                                              in_group,
+                                              in_local,
                                               {"sub_group", Team::sub_group, Scope::sub_group},
                                               {"sub_group_local", Team::sub_group, Scope::sub_group, all_local}};
 const std::vector<Placement> across_spaces{{"local_flag", Team::group, Scope::work_group, {false, true, false}},
@@ -42,17 +44,23 @@ std::vector<Ordering> orderings_of(const LitmusShape& shape) {
     return orderings;
   }
   const bool is_sequential = shape.kind == Kind::sequential;
-  std::vector<Ordering> orderings{both(is_sequential ? "seq_cst" : "acq_rel", weakest), both("short_form", no_order),
-                                  both("no_scope", no_scope), both("rmw", update), {"rmw_stores", update, weakest},
+  std::vector<Ordering> orderings{both(is_sequential ? "seq_cst" : "acq_rel", weakest),
+                                  both("short_form", no_order),
+                                  both("no_scope", no_scope),
+                                  both("rmw", update),
+                                  {"rmw_stores", update, weakest},
                                   {"rmw_loads", weakest, update}};
   // A compare-exchange is sure to store only where nobody else stores.
   if (shape.name == "mp" || shape.name == "sb") orderings.push_back(both("compare_exchange", compare_exchange));
   // The rules for seq_cst fences do not forbid IRIW.
   if (shape.name != "iriw") orderings.push_back(both("fences", fence));
   if (is_sequential) return orderings;
-  orderings.insert(orderings.end(), {both("seq_cst", seq_cst), {"release_fence", fence, weakest},
-                                     {"acquire_fence", weakest, fence}, both("acq_rel_fences", acq_rel_fence),
-                                     both("seq_cst_fences", seq_cst_fence), both("mem_fence", mem_fence),
+  orderings.insert(orderings.end(), {both("seq_cst", seq_cst),
+                                     {"release_fence", fence, weakest},
+                                     {"acquire_fence", weakest, fence},
+                                     both("acq_rel_fences", acq_rel_fence),
+                                     both("seq_cst_fences", seq_cst_fence),
+                                     both("mem_fence", mem_fence),
                                      both("write_read_mem_fence", one_way_mem_fence)});
   return orderings;
 }
@@ -95,14 +103,18 @@ Tier tier_of(const Litmus& litmus, bool is_plainest) {
   const bool is_main = shape == "mp" || shape == "sb";
   const bool has_fences = ordering == "fences";
   if (team == Team::device) {
-    if (is_plainest || (is_main && has_fences) || (shape == "sb" && ordering == "short_form")) return Tier::quick;
+    const bool is_variant =
+        shape == "one_order" || shape == "stale_read" || shape == "wrc" || shape == "release_counter";
+    if (is_plainest) return is_variant ? Tier::standard : Tier::quick;
+    if ((is_main && has_fences) || (shape == "sb" && ordering == "short_form")) return Tier::quick;
     return is_main || has_fences || ordering == "rmw" ? Tier::standard : Tier::deep;
   }
   if (team == Team::sub_group)
-    return (shape == "mp" && (is_plainest || has_fences)) || (shape == "corr" && is_plainest) ? Tier::standard : Tier::deep;
+    return (shape == "mp" && (is_plainest || has_fences)) || (shape == "corr" && is_plainest) ? Tier::standard
+                                                                                              : Tier::deep;
   // These need no optional feature.
   const bool is_everywhere = litmus.shape->kind == Kind::coherence ? is_plainest : has_fences;
-  if (is_everywhere && (shape == "mp" || shape == "corr")) return Tier::quick;
+  if (is_everywhere && (shape == "mp" || (shape == "corr" && litmus.placement.uses_local()))) return Tier::quick;
   const bool is_legacy = shape == "mp" && ordering.ends_with("mem_fence");
   return is_everywhere || is_legacy || (is_main && is_plainest) ? Tier::standard : Tier::deep;
 }
@@ -123,7 +135,7 @@ void add_special_placements(Axis<Litmus>& axis, const LitmusShape& shape, const 
   if (shape.name == "sb" && (ordering.name == "seq_cst" || is_basic)) add(wider_scopes[0], Tier::standard);
   if (shape.name != "mp") return;
   for (const Placement& placement : across_spaces) {
-    if (ordering.name == "fences") add(placement, Tier::quick);
+    if (ordering.name == "fences") add(placement, placement.is_local[y] ? Tier::quick : Tier::standard);
     if (ordering.name == "seq_cst" || ordering.name == "mem_fence") add(placement, Tier::standard);
   }
   for (const Placement& placement : wider_scopes) {
@@ -144,7 +156,8 @@ Axis<Litmus> cases_of(const LitmusShape& shape) {
       const Tier tier = tier_of(litmus, is_plainest);
       axis.push_back(point_of(litmus, {.tier = tier}));
       if (tier != Tier::quick || (shape.name != "mp" && shape.name != "sb" && shape.name != "corr")) continue;
-      axis.push_back(point_of(litmus, {.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}}));
+      axis.push_back(
+          point_of(litmus, {.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}}));
       if (!is_plainest) continue;
       for (const char* type : {"ulong", "float"})
         axis.push_back(point_of({&shape, ordering, placement, type}, {.suffix = type, .tier = Tier::standard}));
@@ -195,23 +208,27 @@ struct Soak {
 
 Point<Soak> numbered_soak(size_t number) {
   Random random(number, "litmus");
-  // Half of the cases are between groups, which is the only place where a CPU has races.
-  const Point<Litmus>* point = nullptr;
-  do {
-    point = &random.pick(all_litmus_cases());
-  } while ((std::get<0>(point->values).placement.team == Team::device) != (number % 2 == 0));
+  // Half of the cases are between groups, the only place where a CPU has races, and a quarter run on any device.
+  const auto suits = [&](const Point<Litmus>& each) {
+    if (number % 4 == 1) return each.traits.needs == Features{Feature::opencl_2_0};
+    return (std::get<0>(each.values).placement.team == Team::device) == (number % 2 == 0);
+  };
+  const Point<Litmus>* point = &random.pick(all_litmus_cases());
+  while (!suits(*point)) point = &random.pick(all_litmus_cases());
   const Litmus& litmus = std::get<0>(point->values);
-  return {{.needs = point->traits.needs, .concern = litmus.shape->name + '_' + point->traits.concern}, {{litmus, number}}};
+  return {{.needs = point->traits.needs, .concern = litmus.shape->name + '_' + point->traits.concern},
+          {{litmus, number}}};
 }
 
 TestInfo soak_info() {
-  TestInfo info{.name = "litmus_generated",
-                .summary = "A litmus test that the number picks has no forbidden outcome under stress that it picks too."};
+  TestInfo info{
+      .name = "litmus_generated",
+      .summary = "A litmus test that the number picks has no forbidden outcome under stress that it picks too."};
   add_rules(info, all_litmus_cases());
   return info;
 }
 
-const Test soak{soak_info(), Numbered<Soak>{numbered_soak, {1, 6, 200}},
+const Test soak{soak_info(), Numbered<Soak>{numbered_soak, {2, 6, 200}},
                 [](KernelSource& out, const Soak& each) { write_litmus(out, each.litmus); },
                 [](Fixture& fx, const Soak& each) {
                   const Litmus& litmus = each.litmus;

@@ -39,13 +39,16 @@ class ThreadWriter {
     return thread == 0 ? placement.first_scope.value_or(placement.scope) : placement.scope;
   }
 
-  std::string bits(uint32_t number) const { return concat(number * litmus_.unit(), litmus_.type == "ulong" ? "ul" : "u"); }
+  std::string bits(uint32_t number) const {
+    return concat(number * litmus_.unit(), litmus_.type == "ulong" ? "ul" : "u");
+  }
   std::string value(uint32_t number) const {
     return litmus_.type == "float" ? "as_float(" + bits(number) + ')' : bits(number);
   }
   std::string pointer(Location location, const std::string& type) const {
     const bool is_local = litmus_.placement.is_local.at(location);
-    return concat(is_local ? "(local " : "(global ", type, is_local ? "*)&tile[" : "*)&memory[", "xyz"[location], ']');
+    return concat(is_local ? "(local " : "(global ", type, is_local ? "*)&tile[" : "*)&memory[", "xyz"[location],
+                  ']');
   }
   static std::string into_register(const Access& access, const std::string& expression) {
     return access.reg ? concat('r', *access.reg, " = as_$U(", expression, ");") : expression + ';';
@@ -80,7 +83,8 @@ class ThreadWriter {
     if (style == Style::compare_exchange) {
       form.failure = is_load ? form.order : Order::relaxed;
       lines_.push_back("expected = " + value(is_load ? 7 : 0) + ';');
-      lines_.push_back(call(form, "atomic_compare_exchange_strong", object + ", &expected, " + value(access.value)) + ';');
+      lines_.push_back(
+          call(form, "atomic_compare_exchange_strong", object + ", &expected, " + value(access.value)) + ';');
       if (is_load) lines_.push_back(into_register(access, "expected"));
     } else if (access.kind == Kind::add || (is_load && style == Style::update)) {
       lines_.push_back(into_register(access, call(form, "atomic_fetch_add", with_value)));
@@ -88,7 +92,8 @@ class ThreadWriter {
       lines_.push_back(into_register(access, call(form, "atomic_load", object)));
     } else {
       const bool exchanges = access.kind == Kind::exchange || style == Style::update;
-      lines_.push_back(into_register(access, call(form, exchanges ? "atomic_exchange" : "atomic_store", with_value)));
+      lines_.push_back(
+          into_register(access, call(form, exchanges ? "atomic_exchange" : "atomic_store", with_value)));
     }
   }
 
@@ -134,15 +139,16 @@ void write_role(KernelSource& out, const Litmus& litmus, const Thread& thread, s
         others = $ENTER >> 8;
         for (uint i = first; i < first + length; ++i) {)";
   for (const Location location : locations) {
-    out << concat("\n          const uint ", "xyz"[location], " = (i * scatter.s", location, " & mask) * steps.x + ",
-                  location, " * steps.y;");
+    out << concat("\n          const uint ", "xyz"[location], " = (i * scatter.s", location,
+                  " & mask) * steps.x + ", location, " * steps.y;");
   }
   for (const size_t reg : registers) out << concat("\n          $U r", reg, " = 15 * ($U)", litmus.unit(), "u;");
   out << "\n          do {";
   for (const std::string& line : ThreadWriter(litmus, is_twin).statements(thread, index))
     out << "\n            " << line;
   out << "\n          } while (false);";
-  for (const size_t reg : registers) out << concat("\n          registers[", reg, " * instances + i] = r", reg, ';');
+  for (const size_t reg : registers)
+    out << concat("\n          registers[", reg, " * instances + i] = r", reg, ';');
   out << "\n        }\n        $LEAVE;\n      }";
 }
 
@@ -160,6 +166,7 @@ Features needs_of(const Litmus& litmus) {
 
 void write_litmus(KernelSource& out, const Litmus& litmus) {
   const Placement& placement = litmus.placement;
+  bind_kernel_keyword(out, placement.team == Team::sub_group);
   out.bind("T", litmus.type)
       .bind("U", type_named(litmus.type).as_unsigned())
       .bind("THREADS", litmus.shape->threads.size())
@@ -168,7 +175,7 @@ void write_litmus(KernelSource& out, const Litmus& litmus) {
       .bind("ARRIVE", call_in(meeting_form(litmus), "atomic_fetch_add", "meeting, 1u"))
       .bind("ARRIVED", call_in(meeting_form(litmus), "atomic_load", "meeting"));
   out << R"(
-  kernel void $litmus(global $U* memory, local $U* tile, global $U* registers, global const uint* seats,
+  $KERNEL void $litmus(global $U* memory, local $U* tile, global $U* registers, global const uint* seats,
                       global atomic_uint* meetings, global uint* company, volatile global uint* scratch, uint rounds,
                       uint length, uint instances, uint mask, uint4 scatter, uint2 steps, uint region, uint quorum,
                       uint patience, uint stress) {

@@ -72,7 +72,8 @@ LitmusLaunch::Results LitmusLaunch::run(const Words& seats, size_t rounds) const
   fx_.launch(kernel_, range, memory, local_array(bits_, litmus_.placement.uses_local() ? layout_.region_size : 1),
              registers, fx_.upload(seats), zeros(fx_, words, stretches), company,
              zeros(fx_, words, stress_rows * range.items()), rounds, stress_.length, layout_.instances(),
-             layout_.instances_per_region - 1, cl_uint4{{layout_.scatter[x], layout_.scatter[y], layout_.scatter[z], 0}},
+             layout_.instances_per_region - 1,
+             cl_uint4{{layout_.scatter[x], layout_.scatter[y], layout_.scatter[z], 0}},
              cl_uint2{{word(layout_.instance_step), word(layout_.location_step)}}, layout_.region_size,
              stress_.quorum, stress_.patience, stress_.writes);
   return {fx_.download(memory), fx_.download(registers), fx_.download(company)};
@@ -96,7 +97,8 @@ Outcome LitmusLaunch::outcome_of(size_t instance) const {
   for (size_t reg = 0; reg < model_.registers(); ++reg)
     outcome = with_field(outcome, reg, value(results_.registers, reg * layout_.instances() + instance));
   for (size_t location = 0; location < model_.locations(); ++location)
-    outcome = with_field(outcome, most_registers + location, value(results_.memory, layout_.slot(instance, location)));
+    outcome =
+        with_field(outcome, most_registers + location, value(results_.memory, layout_.slot(instance, location)));
   return outcome;
 }
 
@@ -136,11 +138,12 @@ void LitmusLaunch::expect_consistent(const Tally& tally) const {
   const HostArray uses(type_named("uchar"),
                        {reinterpret_cast<const uint8_t*>(seating_.stretches.data()), seating_.stretches.size()});
   const std::string statement = formatted(
-      "expect_outcomes((Litmus){{{}, {}, {}, {}, {}, {}, {{{}}}, {}, {}, {}, {}}}, {}, {}, {}, (cl_uint[]){{{}}}, {});",
+      "expect_outcomes((Litmus){{{}, {}, {}, {}, {}, {}, {{{}}}, {}, {}, {}, {}}}, {}, {}, {}, (cl_uint[]){{{}}}, "
+      "{});",
       layout_.instances(), stress_.length, layout_.instances_per_region, layout_.region_size, layout_.instance_step,
-      layout_.location_step, join(layout_.scatter, ", "), model_.registers(), model_.locations(), bits_.size(), unit_,
-      fx_.staged(uses).address.text, results_.memory.address.text, results_.registers.address.text, join(allowed, ", "),
-      allowed.size());
+      layout_.location_step, join(layout_.scatter, ", "), model_.registers(), model_.locations(), bits_.size(),
+      unit_, fx_.staged(uses).address.text, results_.memory.address.text, results_.registers.address.text,
+      join(allowed, ", "), allowed.size());
   expect_no_difference(fx_, "outcomes", wrong == 0 ? std::nullopt : std::optional(difference),
                        {outcomes_in_c, statement}, {results_.memory, results_.registers, results_.company});
 }

@@ -9,7 +9,8 @@ namespace {
 
 using Kind = Access::Kind;
 
-constexpr std::array<const char*, most_registers + most_locations> field_names{"r0", "r1", "r2", "r3", "x", "y", "z"};
+constexpr std::array<const char*, most_registers + most_locations> field_names{"r0", "r1", "r2", "r3",
+                                                                               "x",  "y",  "z"};
 
 Outcome performed(const Access& access, Outcome state) {
   const size_t location = most_registers + access.location;
@@ -61,7 +62,9 @@ std::string OutcomeModel::describe(Outcome outcome) const {
     const bool is_certain = std::all_of(consistent_.begin(), consistent_.end(), agrees);
     if (field < most_registers ? field >= registers_ : is_certain) continue;
     parts.push_back(formatted("{}={}", field_names.at(field),
-                              value == not_loaded ? "unread" : value == strange ? "garbage" : std::to_string(value)));
+                              value == not_loaded ? "unread"
+                              : value == strange  ? "garbage"
+                                                  : std::to_string(value)));
   }
   return join(parts, " ");
 }

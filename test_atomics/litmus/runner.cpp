@@ -9,15 +9,21 @@ namespace clvet::atomics {
 namespace {
 
 constexpr size_t least_launches = 2;
-/// On a busy machine, two threads may need many tries to run at the same moment.
-constexpr size_t most_launches = 24;
 /// Launches go on until so many instances have overlapped.
 constexpr uint64_t wanted_overlap = 4096;
 /// Preemption alone makes a stretch or two of a launch overlap, which is no evidence.
 constexpr uint64_t least_stretches = 8;
 
+/// On a busy machine, two threads may need many tries to run at the same moment. The most go to the shapes that
+/// even a strongly ordered processor can break.
+size_t most_launches(const Litmus& litmus, const Machine& machine) {
+  if (tuned_stress(litmus, machine).quorum == 1) return least_launches;
+  return litmus.shape->name == "sb" || litmus.shape->name == "r" ? 48 : 8;
+}
+
 std::string percent(uint64_t part, uint64_t whole) {
-  return formatted("{:.3g}%", 100.0 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(1, whole)));
+  return formatted("{:.3g}%",
+                   100.0 * static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(1, whole)));
 }
 
 /// The histograms and notes of a case. They are kept up to date, so that a failure has them too.
@@ -28,7 +34,8 @@ class Report {
 
   void add(const Tally& test, const Tally& twin) {
     for (const auto& [outcome, count] : test.outcomes)
-      add_count(fx_, "outcomes", label(model_, outcome, !model_.consistent().contains(outcome), "forbidden"), count);
+      add_count(fx_, "outcomes", label(model_, outcome, !model_.consistent().contains(outcome), "forbidden"),
+                count);
     for (const auto& [outcome, count] : twin.outcomes) {
       const bool is_aim = satisfies(outcome, shape_.forbidden);
       add_count(fx_, "weakened twin", label(twin_model_, outcome, is_aim, "weak"), count);
@@ -40,9 +47,12 @@ class Report {
     sum_.fully_overlapped += test.fully_overlapped;
     fx_.note("power", formatted("the weakened twin showed {} in {} of {} instances ({})", shape_.forbidden, weak_,
                                 twin_instances_, percent(weak_, twin_instances_)));
-    fx_.note("overlap", formatted("two work-items were at work at once in {} of {} instances, and all {} in {}",
-                                  percent(sum_.overlapped, sum_.instances), sum_.instances, shape_.threads.size(),
-                                  percent(sum_.fully_overlapped, sum_.instances)));
+    const size_t threads = shape_.threads.size();
+    const std::string of_all =
+        formatted(", and all {} in {}", threads, percent(sum_.fully_overlapped, sum_.instances));
+    fx_.note("overlap",
+             formatted("two work-items were at work at once in {} of {} instances{}",
+                       percent(sum_.overlapped, sum_.instances), sum_.instances, threads > 2 ? of_all : ""));
   }
 
  private:
@@ -69,11 +79,12 @@ void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_
   const OutcomeModel model(litmus.shape->threads);
   const Kernel kernel = fx.kernel("litmus");
   const Machine machine{fx.limits(kernel), compute_units(fx), runs_groups_as_threads(fx.device())};
-  const bool can_improve = tuned_stress(litmus, machine).quorum > 1;
+  const size_t most = most_launches(litmus, machine);
   Report report(fx, *litmus.shape, model);
-  uint64_t evidence = 0;
+  uint64_t overlap = 0;
+  bool has_evidence = false;
   bool has_teams = false;
-  for (size_t i = 0; i < least_launches || (i < most_launches && can_improve && evidence < wanted_overlap); ++i) {
+  for (size_t i = 0; i < least_launches || (i < most && overlap < wanted_overlap); ++i) {
     Random numbered(stress_number.value_or(0), "stress");
     // The random settings come first, so that the launches end only after the tuned ones have had their overlap.
     const bool is_tuned = !stress_number && i != 0;
@@ -86,12 +97,13 @@ void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_
       if (stress_number) fx.note("stress", describe(launch.stress()));
       launch.expect_consistent(test);
       has_teams |= test.instances != 0;
-      if ((is_tuned || stress_number) && test.overlapped >= least_stretches * launch.stress().length)
-        evidence += test.overlapped;
+      if (test.overlapped < least_stretches * launch.stress().length) return;
+      has_evidence = true;
+      if (is_tuned || stress_number) overlap += test.overlapped;
     });
   }
   if (!has_teams) Fixture::skip(formatted("needs sub-groups of {}", litmus.shape->threads.size()));
-  if (evidence == 0) lack_evidence(fx, "the work-items ran one after another");
+  if (!has_evidence) lack_evidence(fx, "the work-items ran one after another");
 }
 
 }  // namespace clvet::atomics

@@ -17,7 +17,8 @@ bool races_threads(const Litmus& litmus, const Machine& machine) {
 std::vector<Words> pools_of(Team team, const Stress& stress, const Words& sub_groups) {
   std::map<std::pair<size_t, uint32_t>, Words> pools;
   for (uint32_t id = 0; id < stress.groups * stress.group_size; ++id)
-    pools[{team == Team::device ? 0 : id / stress.group_size, team == Team::sub_group ? sub_groups[id] : 0}].push_back(id);
+    pools[{team == Team::device ? 0 : id / stress.group_size, team == Team::sub_group ? sub_groups[id] : 0}]
+        .push_back(id);
   std::vector<Words> list;
   for (auto& [key, pool] : pools) list.push_back(std::move(pool));
   return list;
@@ -29,16 +30,17 @@ void pass_on_last_roles(std::span<uint32_t> seats) {
   for (uint32_t& seat : seats) {
     if (seat != no_seat && seat % most_threads == 2) last_roles.push_back(&seat);
   }
-  for (size_t i = 0; i < last_roles.size() / 2; ++i) std::swap(*last_roles[i], *last_roles[i + last_roles.size() / 2]);
+  for (size_t i = 0; i < last_roles.size() / 2; ++i)
+    std::swap(*last_roles[i], *last_roles[i + last_roles.size() / 2]);
 }
 
 }  // namespace
 
 std::string describe(const Stress& stress) {
   return formatted("{} of {} in bundles of {}, {} of {}, {} objects {} apart{}, {} stress writes, {}",
-                   counted(stress.groups, "group"), stress.group_size, stress.bundle, counted(stress.rounds, "round"),
-                   stress.length, stress.is_adjacent ? "adjacent" : "separate", stress.spacing,
-                   stress.scatter[0] == 1 ? "" : " and shuffled", stress.writes,
+                   counted(stress.groups, "group"), stress.group_size, stress.bundle,
+                   counted(stress.rounds, "round"), stress.length, stress.is_adjacent ? "adjacent" : "separate",
+                   stress.spacing, stress.scatter[0] == 1 ? "" : " and shuffled", stress.writes,
                    stress.quorum > 1 ? "meetings" : "no meetings");
 }
 
@@ -46,16 +48,27 @@ Stress tuned_stress(const Litmus& litmus, const Machine& machine) {
   const size_t threads = litmus.shape->threads.size();
   if (races_threads(litmus, machine)) {
     // One thread for each role, and a cache line for each object.
-    return {.groups = threads, .group_size = 1, .rounds = 256, .length = 64,
-            .spacing = 64 / type_named(litmus.type).size(), .quorum = std::min(threads, machine.compute_units),
+    return {.groups = threads,
+            .group_size = 1,
+            .rounds = 256,
+            .length = 64,
+            .spacing = 64 / type_named(litmus.type).size(),
+            .quorum = std::min(threads, machine.compute_units),
             .patience = 1 << 24};
   }
   // One thread runs the whole group, so waiting within it would only waste time.
-  if (machine.runs_groups_as_threads) return {.groups = 2, .group_size = 32, .rounds = 4, .length = 4, .spacing = 1};
+  if (machine.runs_groups_as_threads)
+    return {.groups = 2, .group_size = 32, .rounds = 4, .length = 4, .spacing = 1};
   const bool is_local = litmus.placement.uses_local();
-  return {.groups = round_up(std::min<size_t>(machine.compute_units, 32), 2), .group_size = 256, .rounds = 8,
-          .length = 2, .bundle = litmus.placement.team == Team::sub_group ? 1U : 32U, .spacing = is_local ? 1U : 8U,
-          .quorum = threads, .patience = 1 << 10};
+  return {.groups = round_up(std::min<size_t>(machine.compute_units, 32), 2),
+          .group_size = 256,
+          .rounds = 2,
+          .length = 8,
+          .bundle = litmus.placement.team == Team::sub_group ? 1U : 32U,
+          .spacing = is_local ? 1U : 8U,
+          .quorum = threads,
+          .patience = 1 << 10,
+          .writes = 4};
 }
 
 Stress random_stress(const Litmus& litmus, const Machine& machine, Random& random) {
@@ -76,7 +89,7 @@ Stress random_stress(const Litmus& litmus, const Machine& machine, Random& rando
     return stress;
   }
   stress.length = random.pick<size_t>({1, 2, 4, 8});
-  stress.bundle = random.pick<size_t>({1, 1, 4, 32, 64});
+  stress.bundle = random.pick<size_t>({1, 4, 32, 32, 64, 64});
   stress.group_size = stress.group_size * random.pick<size_t>({1, 2, 3, 4, 8}) / 4;
   if (machine.runs_groups_as_threads) return stress;
   stress.rounds = 16 / stress.length;
@@ -100,11 +113,17 @@ Layout fit_layout(Stress& stress, const Litmus& litmus, size_t locations, const 
     const size_t instances = std::bit_ceil(teams * stress.rounds * stress.length);
     const size_t size = instances * locations * stress.spacing;
     if (size <= room) {
-      return {regions, instances, size, stress.spacing * (stress.is_adjacent ? locations : 1),
-              stress.spacing * (stress.is_adjacent ? 1 : instances), stress.scatter};
+      return {regions,
+              instances,
+              size,
+              stress.spacing * (stress.is_adjacent ? locations : 1),
+              stress.spacing * (stress.is_adjacent ? 1 : instances),
+              stress.scatter};
     }
-    size_t& largest = stress.spacing > 1 ? stress.spacing : stress.length > 1 ? stress.length
-                      : stress.rounds > 2 ? stress.rounds : stress.group_size;
+    size_t& largest = stress.spacing > 1  ? stress.spacing
+                      : stress.length > 1 ? stress.length
+                      : stress.rounds > 2 ? stress.rounds
+                                          : stress.group_size;
     largest /= 2;
     if (stress.group_size < threads && placement.team != Team::device) Fixture::skip("needs more local memory");
   }
