@@ -35,6 +35,9 @@ void write_flag_states(KernelSource& out, Space space) {
     in_local += get_local_id(0);
     $FLAGS;
     out += get_global_id(0);)";
+  // The flag starts set, so that a clear that does nothing shows whatever the memory held.
+  out << "\n    " << call_in({}, "atomic_flag_clear", "flags") << ";\n    "
+      << call_in({}, "atomic_flag_test_and_set", "flags") << ';';
   for (size_t i = 0; i < sets.size(); ++i) {
     out.bind("CLEAR", call_in(clears[i % clears.size()], "atomic_flag_clear", "flags"))
         .bind("SET", call_in(sets[i], "atomic_flag_test_and_set", "flags"));
@@ -97,7 +100,7 @@ const Test one_winner{
       const Kernel kernel = fx.kernel("race");
       const Range range = Range::of_groups({groups}, fx.limits(kernel).fit({200}));
       const Buffer won = fx.poisoned_words(range.items() * flags_per_group);
-      fx.launch(kernel, range, fx.writable(Words(groups * flags_per_group, 0)),
+      fx.launch(kernel, range, fx.writable(Words(groups * flags_per_group, 1)),
                 LocalArray{flags_per_group * sizeof(cl_uint)}, won);
       Words expected(won.count, lost);
       for (uint32_t flag = 0; flag < groups * flags_per_group; ++flag) expected[flag] = flag;
