@@ -51,7 +51,8 @@ gtest_discover_tests(selftest TEST_FILTER "*Full*" PROPERTIES TIMEOUT 3600 LABEL
 function(add_driver_test name driver label)
   add_test(NAME driver.${name}
     COMMAND clvet run --icd ${PROJECT_SOURCE_DIR}/.drivers/${driver}.icd
-            --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed --timeout 30 ${ARGN})
+            --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed --timeout 30
+            --flakes ${CMAKE_CURRENT_SOURCE_DIR}/processor_dependent.txt ${ARGN})
   set_tests_properties(driver.${name} PROPERTIES
     LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 endfunction()

@@ -120,7 +120,7 @@ Axis<Macro> feature_macros() {
                                  "async_work_group_copy_fence"}) {
     list.push_back({"khr_" + name, {"cl_khr_" + name}, {}, Tier::standard});
   }
-  return choices(list);
+  return separate_concerns(choices(list));
 }
 
 const Test macros{{.name = "language_macro",

@@ -26,6 +26,7 @@ constexpr std::string_view dim = "2";
 /// These keep the text to one screen.
 constexpr size_t most_new_causes = 8;
 constexpr size_t most_in_a_list = 4;
+constexpr size_t most_extensions_named = 2;
 constexpr size_t most_lines_to_paste = 6;
 
 class Closing {
@@ -165,6 +166,7 @@ class Closing {
       if (!judged.result.features.empty()) add_missing(selected, {judged.result.features[0]});
     }
     std::map<State, Lines> by_state;
+    std::map<State, Lines> extensions;
     Lines untested;
     for (const FeatureVerdict& feature : feature_verdicts(report_, causes_)) {
       std::string entry = feature.name;
@@ -174,9 +176,14 @@ class Closing {
         entry += formatted(" ({})",
                            style_.is_verbose || ids.size() == 1 ? join(ids, " ") : counted(ids.size(), "cause"));
       }
-      by_state[feature.state].push_back(entry);
+      const bool is_extension = feature.name.starts_with("cl_") || feature.name.starts_with("__");
+      (is_extension && feature.state != State::broken ? extensions : by_state)[feature.state].push_back(entry);
       if (feature.state == State::not_offered && std::count(selected.begin(), selected.end(), feature.name) != 0)
         untested.push_back(feature.name);
+    }
+    for (const auto& [state, names] : extensions) {
+      const bool are_named = style_.is_verbose || names.size() <= most_extensions_named;
+      add_missing(by_state[state], are_named ? names : Lines{counted(names.size(), "extension")});
     }
     Lines lines;
     for (const auto& [state, names] : by_state) {

@@ -2,6 +2,7 @@
 
 #include "harness/data/hash.hpp"
 #include "harness/suite/selection.hpp"
+#include "harness/suite/device_limits.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -48,7 +49,8 @@ Severity severity_of(const Result& trouble, const Rule& broken) {
 std::string id_of(const Result& trouble, const std::string& place) {
   const Cause& cause = trouble.cause;
   std::string key = formatted("{} {} ", name_of(cause.symptom), trouble.status == Status::warn);
-  if (cause.symptom == Symptom::host) {
+  // These messages name their cause, whichever case met it.
+  if (cause.symptom == Symptom::host || trouble.rule.id == limit_rule) {
     key += trouble.message;
   } else if (!cause.signature.empty()) {
     key += cause.signature;

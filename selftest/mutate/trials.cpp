@@ -14,15 +14,15 @@ constexpr int ample_seconds = 60;
 constexpr int hang_seconds = 4;
 
 bool shows(const Result& result, layer::Symptom symptom) {
-  if (symptom == layer::Symptom::refused_build) return result.message.starts_with("clBuildProgram returned");
+  const Cause& cause = result.cause;
+  if (symptom == layer::Symptom::refused_build) return cause.symptom == Symptom::refused_build;
   // No other fault is meant to stop a valid program from building, so that is a mistake in its prelude.
-  if (result.message.starts_with("clBuildProgram returned CL_BUILD_PROGRAM_FAILURE") ||
-      result.message.ends_with("while building"))
-    return false;
+  const bool is_refused = cause.symptom == Symptom::refused_build && cause.code == "CL_BUILD_PROGRAM_FAILURE";
+  if (is_refused || (cause.phase == Phase::build && result.status != Status::fail)) return false;
   if (symptom == layer::Symptom::hang) return result.status == Status::timeout;
   // An advisory test warns of anything, a crash too.
-  const bool is_warning = result.status == Status::warn && !result.message.starts_with("the driver's process") &&
-                          !result.message.starts_with("no answer");
+  const bool is_warning =
+      result.status == Status::warn && cause.symptom != Symptom::crash && cause.symptom != Symptom::hang;
   return is_warning || result.status == Status::fail;
 }
 

@@ -71,6 +71,11 @@ TEST_F(CausesOfFailures, ConsoleLeadsWithTheWorstAndSaysWhatItSpares) {
   EXPECT_THAT(shell("TERM=xterm NO_COLOR=1 " + on_terminal).output, Not(HasSubstr("\x1b[1")));
 }
 
+TEST_F(CausesOfFailures, ExtensionsAreCountedUnlessAskedFor) {
+  EXPECT_THAT(shell(flood).output, ContainsRegex("not offered [^\n]*, [0-9]+ extensions\n"));
+  expect_outcome(flood + "--verbose", 0, "cl_khr_subgroup_ballot");
+}
+
 TEST_F(CausesOfFailures, FeatureThatCouldNotRunIsSaidPlainly) {
   expect_outcome("test_pipes --tier quick " + icd(), 0, "Nothing of pipes could be tested");
 }

@@ -63,6 +63,12 @@ class Limits : public CommandTest {
   const std::string barrier_case = "wg_barrier_write_read_no_scope_local";
 };
 
+TEST_F(Limits, OneIllegalLimitIsOneCause) {
+  const Recorded outcome = run("barrier_loop_for_optimised barrier_branch_if_optimised", "answer=0x1004:0", "intel");
+  ASSERT_EQ(outcome.troubles().size(), 2);
+  EXPECT_EQ(outcome.results.begin()->second.cause.id, outcome.results.rbegin()->second.cause.id);
+}
+
 TEST_F(Limits, BelowTheMinimumFailTheCasesThatWouldShrinkOrSkip) {
   for (const auto& query : {NAMED(CL_DEVICE_MAX_WORK_GROUP_SIZE), NAMED(CL_DEVICE_MAX_WORK_ITEM_SIZES),
                             NAMED(CL_DEVICE_MAX_MEM_ALLOC_SIZE), NAMED(CL_DEVICE_LOCAL_MEM_SIZE)}) {
