@@ -3,7 +3,7 @@
 #include "harness/clvet.hpp"
 #include "harness/suite/checks.hpp"
 #include "test_atomics/arithmetic.hpp"
-#include "test_atomics/crowd.hpp"
+#include "test_atomics/contended_launch.hpp"
 #include "test_atomics/modification_order.hpp"
 
 namespace clvet::atomics {
@@ -11,7 +11,9 @@ namespace {
 
 using enum Operation;
 
-Form relaxed_for(Reach reach) { return {.scope = reach == Reach::device ? Scope::device : Scope::work_group}; }
+Form relaxed_for(SharedBy shared_by) {
+  return {.scope = shared_by == SharedBy::device ? Scope::device : Scope::work_group};
+}
 
 /// What every other step does. An object that only ever met min, say, would soon stop changing.
 Operation partner_of(const Overload& overload) {
@@ -57,9 +59,9 @@ std::string step_of(const Overload& overload, const Form& form, const std::strin
 }
 
 /// `second` is skipped by some work-items if it `diverges`, which counts as a step that changes nothing.
-void write_steps(KernelSource& out, const Overload& overload, Reach reach, const std::string& first,
+void write_steps(KernelSource& out, const Overload& overload, SharedBy shared_by, const std::string& first,
                  const std::string& second, bool diverges) {
-  open_crowd_kernel(out, overload, reach, "global const $T* operands, global $T* history");
+  open_contention_kernel(out, overload, shared_by, "global const $T* operands, global $T* history");
   out.bind("U", type_named(overload.type).as_unsigned()).bind("FIRST", first).bind("SECOND", second);
   out.bind("CONDITION", diverges ? "(id + step / 2) % 3" : "true") << R"(
     $T found, left = operands[get_global_size(0) * steps];
@@ -72,10 +74,10 @@ void write_steps(KernelSource& out, const Overload& overload, Reach reach, const
       history[2 * at + 2] = found;
       history[2 * at + 3] = left;
     })";
-  close_crowd_kernel(out, overload);
+  close_contention_kernel(out, overload);
 }
 
-void write_updates(KernelSource& out, const Overload& overload, Reach reach, const Form& form) {
+void write_updates(KernelSource& out, const Overload& overload, SharedBy shared_by, const Form& form) {
   if (!overload.is_claimed_by(out.device())) {
     out << "kernel void $contend(global int* unused) {}\n";
     return;
@@ -87,7 +89,7 @@ void write_updates(KernelSource& out, const Overload& overload, Reach reach, con
   const char* const operand = undoes                      ? "operands[at]"
                               : overload.operation >= add ? "operands[step]"
                                                           : "operands[at + 1]";
-  write_steps(out, overload, reach, step_of(overload, form, "operands[at]"), step_of(partner, form, operand),
+  write_steps(out, overload, shared_by, step_of(overload, form, "operands[at]"), step_of(partner, form, operand),
               !undoes);
 }
 
@@ -117,67 +119,69 @@ HostArray operands_for(const Overload& overload, size_t count, Random& random) {
   return operands;
 }
 
-size_t check_history(Fixture& fx, const Kernel& kernel, const Crowd& crowd, const HostArray& operands) {
+size_t check_history(Fixture& fx, const Kernel& kernel, const ContendedLaunch& launch, const HostArray& operands) {
   const size_t count = operands.size() - 1;
-  HostArray start(operands.type(), 2 * crowd.objects());
+  HostArray start(operands.type(), 2 * launch.objects());
   for (size_t i = 0; i < start.size(); ++i) start.set_lane(i, 0, i % 2 == 0 ? operands.lane(count) : 0);
   const Buffer objects = fx.writable(start);
   const Buffer steps = fx.poisoned(operands.type(), 2 * count);
-  launch_crowd(fx, kernel, crowd, objects, fx.upload(operands), steps);
-  const History history{fx.download(steps), crowd.steps, crowd.items_per_object, operands.lane(count),
+  launch_contended(fx, kernel, launch, objects, fx.upload(operands), steps);
+  const History history{fx.download(steps), launch.steps, launch.items_per_object, operands.lane(count),
                         fx.download(objects)};
   expect_modification_order(fx, history);
   return count_interruptions(history);
 }
 
-void check_updates(Fixture& fx, const Overload& overload, Reach reach, const Form& /*form*/) {
+void check_updates(Fixture& fx, const Overload& overload, SharedBy shared_by, const Form& /*form*/) {
   require_claimed(fx.device(), overload);
-  if (overload.family == Family::c11 || reach == Reach::group) fx.checking(overload.rule());
+  if (overload.family == Family::c11 || shared_by == SharedBy::group) fx.checking(overload.rule());
   const Kernel kernel = fx.kernel("contend");
-  const auto run = [&](const Crowd& crowd) {
-    return check_history(fx, kernel, crowd, operands_for(overload, crowd.range.items() * crowd.steps, fx.rng()));
+  const auto run = [&](const ContendedLaunch& launch) {
+    return check_history(fx, kernel, launch, operands_for(overload, launch.range.items() * launch.steps, fx.rng()));
   };
   // Each work-item may have added 7 and not yet taken it away, and a half counts exactly only to 2048.
-  run_crowds(fx, kernel, reach, run, overload.type == "half" ? 256 : SIZE_MAX);
+  run_until_contended(fx, kernel, shared_by, run, overload.type == "half" ? 256 : SIZE_MAX);
 }
 
 /// By default each function has a narrow and a wide type, where they are most likely to differ from the rest.
-Tier tier_of(const Overload& overload, Reach reach) {
+Tier tier_of(const Overload& overload, SharedBy shared_by) {
   const Operation operation = overload.operation;
   const bool is_c11 = overload.family == Family::c11;
   const bool is_main = operation == add || operation == compare_strong || operation == cmpxchg;
   const bool is_local = overload.space == Space::local;
   if (overload.family == Family::atom)
     return overload.type == "ulong" && (is_local || is_main) ? Tier::standard : Tier::deep;
-  if (overload.type == "int" && (is_local || reach == Reach::device))
+  if (overload.type == "int" && (is_local || shared_by == SharedBy::device))
     return operation == add || (is_main && is_c11) ? Tier::quick : Tier::standard;
-  if (overload.type == "uint") return reach == Reach::group && !is_local && is_main ? Tier::standard : Tier::deep;
+  if (overload.type == "uint")
+    return shared_by == SharedBy::group && !is_local && is_main ? Tier::standard : Tier::deep;
   if (overload.type == "float" && is_local) return Tier::standard;
   const bool is_other_type = overload.type == "ulong" || overload.is_floating();
-  return is_other_type && reach == Reach::device ? Tier::standard : Tier::deep;
+  return is_other_type && shared_by == SharedBy::device ? Tier::standard : Tier::deep;
 }
 
-Axis<Overload, Reach, Form> updates_of(Family family, Reach reach) {
-  Axis<Overload, Reach, Form> axis;
+Axis<Overload, SharedBy, Form> updates_of(Family family, SharedBy shared_by) {
+  Axis<Overload, SharedBy, Form> axis;
   for (const Operation operation : operations_of(family)) {
     if (operation < exchange) continue;
     const std::string function = Overload{family, operation}.function().substr(std::size("atomic"));
     for (const Point<Overload>& point : overloads_of(family, operation)) {
       const Overload& overload = std::get<0>(point.values);
-      if (overload.is_pointer_sized() || (reach == Reach::device && overload.space != Space::global)) continue;
+      if (overload.is_pointer_sized() || (shared_by == SharedBy::device && overload.space != Space::global))
+        continue;
       const auto add_form = [&](const Form& form, Traits traits) {
         if (family == Family::c11) traits.needs = needs_of(form);
         axis.push_back({combine(combine({.suffix = function, .concern = function}, point.traits), traits),
-                        {overload, reach, form}});
+                        {overload, shared_by, form}});
       };
-      const Tier tier = tier_of(overload, reach);
-      add_form(relaxed_for(reach), {.tier = tier});
+      const Tier tier = tier_of(overload, shared_by);
+      add_form(relaxed_for(shared_by), {.tier = tier});
       if (tier == Tier::quick)
-        add_form(relaxed_for(reach),
+        add_form(relaxed_for(shared_by),
                  {.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}});
       if (family != Family::c11 || overload.type != "int") continue;
       add_form(short_form, {.suffix = "short_form", .tier = tier == Tier::quick ? Tier::standard : Tier::deep});
-      add_form({Order::acq_rel, relaxed_for(reach).scope}, {.suffix = "acq_rel", .tier = Tier::deep});
+      add_form({Order::acq_rel, relaxed_for(shared_by).scope}, {.suffix = "acq_rel", .tier = Tier::deep});
     }
   }
   return axis;
@@ -189,21 +193,21 @@ const std::vector<std::string_view> c11_rules{"atomic.fetch",     "atomic.exchan
 const Test in_group{{.name = "atomic_indivisible_in_group",
                      .summary = "What a work-group's operations on one object return fits one order of them all.",
                      .rules = c11_rules},
-                    updates_of(Family::c11, Reach::group),
+                    updates_of(Family::c11, SharedBy::group),
                     write_updates,
                     check_updates};
 
 const Test on_device{{.name = "atomic_indivisible_on_device",
                       .summary = "What many groups' operations on one object return fits one order of them all.",
                       .rules = c11_rules},
-                     updates_of(Family::c11, Reach::device),
+                     updates_of(Family::c11, SharedBy::device),
                      write_updates,
                      check_updates};
 
 const Test legacy_in_group{{.name = "atomic_legacy_in_group",
                             .summary = "The functions of OpenCL 1.x are indivisible within a work-group.",
                             .rules = {"atomic.legacy-32", "atomic.legacy-64"}},
-                           updates_of(Family::legacy, Reach::group),
+                           updates_of(Family::legacy, SharedBy::group),
                            write_updates,
                            check_updates};
 
@@ -211,37 +215,37 @@ const Test legacy_on_device{{.name = "atomic_legacy_on_device",
                              .summary = "The functions of OpenCL 1.x are indivisible between work-groups.",
                              .rules = {"atomic.legacy-across-groups"},
                              .needs = {Feature::opencl_1_1}},
-                            updates_of(Family::legacy, Reach::device),
+                            updates_of(Family::legacy, SharedBy::device),
                             write_updates,
                             check_updates};
 
 /// A work-item that does not get the lock goes on without it, so nobody waits.
-void write_lock(KernelSource& out, const Overload& overload, Reach reach) {
+void write_lock(KernelSource& out, const Overload& overload, SharedBy shared_by) {
   const auto on_flag = [&](const char* function, Order order) {
-    return call_in({order, relaxed_for(reach).scope}, function, "(volatile $SPACE atomic_flag*)(object + 1)");
+    return call_in({order, relaxed_for(shared_by).scope}, function, "(volatile $SPACE atomic_flag*)(object + 1)");
   };
   const std::string step = concat("found = left; if (!", on_flag("atomic_flag_test_and_set", Order::acquire),
                                   ") { found = *($SPACE uint*)object; *($SPACE uint*)object = left = found + 1; ",
                                   on_flag("atomic_flag_clear", Order::release), "; }");
-  write_steps(out, overload, reach, step, step, true);
+  write_steps(out, overload, shared_by, step, step, true);
 }
 
-Point<Overload, Reach> lock_in(const std::string& name, Space space, Reach reach, Tier tier) {
-  return {{name, needs_of({Order::acq_rel, relaxed_for(reach).scope}), tier},
-          {{Family::c11, exchange, "uint", space}, reach}};
+Point<Overload, SharedBy> lock_in(const std::string& name, Space space, SharedBy shared_by, Tier tier) {
+  return {{name, needs_of({Order::acq_rel, relaxed_for(shared_by).scope}), tier},
+          {{Family::c11, exchange, "uint", space}, shared_by}};
 }
 
 const Test lock{{.name = "atomic_flag_lock",
                  .summary = "A lock made of an atomic_flag lets one work-item at a time change a plain counter.",
                  .rules = {"atomic.flag-and-init", "atomic.release-acquire"}},
-                Axis<Overload, Reach>{lock_in("device", Space::global, Reach::device, Tier::quick),
-                                      lock_in("group", Space::global, Reach::group, Tier::standard),
-                                      lock_in("local", Space::local, Reach::group, Tier::standard)},
+                Axis<Overload, SharedBy>{lock_in("device", Space::global, SharedBy::device, Tier::quick),
+                                         lock_in("group", Space::global, SharedBy::group, Tier::standard),
+                                         lock_in("local", Space::local, SharedBy::group, Tier::standard)},
                 write_lock,
-                [](Fixture& fx, const Overload& /*overload*/, Reach reach) {
+                [](Fixture& fx, const Overload& /*overload*/, SharedBy shared_by) {
                   const Kernel kernel = fx.kernel("contend");
-                  run_crowds(fx, kernel, reach, [&](const Crowd& crowd) {
-                    return check_history(fx, kernel, crowd, Words(crowd.range.items() * crowd.steps + 1));
+                  run_until_contended(fx, kernel, shared_by, [&](const ContendedLaunch& launch) {
+                    return check_history(fx, kernel, launch, Words(launch.range.items() * launch.steps + 1));
                   });
                 }};
 

@@ -47,7 +47,7 @@ const Test fences{{.name = "atomic_fence",
                   write_fences,
                   [](Fixture& fx) {
                     const Kernel kernel = fx.kernel("fence");
-                    const Range range = Range::of_groups({3}, fx.limits(kernel).fit({50}, sizeof(cl_uint)));
+                    const Range range = Range::of_groups({3}, fx.limits(kernel).largest({50}, sizeof(cl_uint)));
                     Words expected = fx.rng().words(range.items());
                     const Buffer data = fx.writable(expected);
                     fx.launch(kernel, range, data, LocalArray{range.local[0] * sizeof(cl_uint)});

@@ -52,7 +52,7 @@ void write_flag_states(KernelSource& out, Space space) {
 
 void check_flag_states(Fixture& fx, Space space) {
   const Kernel kernel = fx.kernel("states");
-  const Range range = Range::of_groups({2}, fx.limits(kernel).fit({20}, sizeof(cl_uint)));
+  const Range range = Range::of_groups({2}, fx.limits(kernel).largest({20}, sizeof(cl_uint)));
   const Buffer flags = fx.writable(Words(range.items(), 0));
   const Buffer out = fx.poisoned_words(range.items() * forms_for(fx.device(), Effect::update).size());
   fx.launch(kernel, range, flags, LocalArray{range.local[0] * sizeof(cl_uint)}, out);

@@ -113,7 +113,8 @@ const Rules memory_model_rules{
      "Sequential consistency holds within a work-group if every seq_cst operation has work-group scope."},
     {"model.both-flags", stated, fences,
      "Two fences that each have the global and the local flag order both spaces through an atomic in either."},
-    {"model.sc-across-spaces", derived, operations,
+    // The text says that such a pair synchronises in both spaces, but chains happens-before only within one.
+    {"model.sc-across-spaces", advisory, operations,
      "A seq_cst store and a seq_cst load that reads it order both global and local memory."},
     {"model.scope-chain", derived, ordering,
      "Synchronisation within a work-group, followed by synchronisation on the device, passes data through both."},

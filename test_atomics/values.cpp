@@ -91,7 +91,7 @@ void check_values(Fixture& fx, const Overload& overload, Variation variation) {
   const Scalar& scalar = scalar_of(type);
   const std::vector<CallSite> sites = call_sites(fx.device(), overload, variation);
   const Kernel kernel = fx.kernel("apply");
-  const size_t group = fx.limits(kernel).fit({32}, (sites.size() + 1) * type.size())[0];
+  const size_t group = fx.limits(kernel).largest({32}, (sites.size() + 1) * type.size())[0];
   const size_t calls = round_up(calls_per_site, group);
 
   const HostArray blank(type, sites.size() * calls * cell_size);

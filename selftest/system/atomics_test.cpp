@@ -54,12 +54,6 @@ class Atomics : public CommandTest {
     const Finished sound = replay("");
     EXPECT_EQ(sound.exit_code, 0) << sound.output;
   }
-
-  /// Whether the twin of store buffering shows its weak outcome often on this machine, as it is loaded now.
-  bool has_store_buffering() const {
-    Result result = result_of("litmus_sb_device_seq_cst");
-    return result.counts["weakened twin"]["r0=0 r1=0 (weak)"] >= 100;
-  }
 };
 
 TEST_F(Atomics, WrongValueReplays) {
@@ -106,26 +100,65 @@ TEST_F(Atomics, SettingsForAGpuAreSoundBetweenGroupsToo) {
             Status::fail);
 }
 
-/// Faults that show only where two threads really race.
-class AtomicsRace : public Atomics, public ::testing::WithParamInterface<std::pair<const char*, const char*>> {};
+TEST_F(Atomics, LosingTheEvidenceIsNoRegression) {
+  // The work-items of this case never overlap here, unless the kernel is made to say that they did.
+  const std::string name = "litmus_mp_local_fences";
+  const std::string cases = name + " atomic_sizeof_flag ";
+  const std::string overlapping = "replace=overlaps[assignment] = others=>overlaps[assignment] = 1";
+  ASSERT_EQ(run(cases + "--write-baseline expected.txt", overlapping, "intel").results.at(name).status,
+            Status::pass);
+  const std::string baseline = contents("expected.txt");
+  EXPECT_THAT(baseline, HasSubstr(name + ",Pass"));
+  shell("mv out with_evidence");
 
-TEST_P(AtomicsRace, ExposesTheFault) {
+  const Recorded without = run(cases + "--baseline expected.txt --write-baseline expected.txt", "", "intel");
+  ASSERT_TRUE(without.results.at(name).lacks_evidence);
+  EXPECT_EQ(without.exit_code, 0) << without.output;
+  EXPECT_EQ(contents("expected.txt"), baseline);
+  expect_outcome("clvet diff with_evidence out", 0, "0 regressions and 0 improvements");
+  expect_outcome("clvet diff out with_evidence", 0, "0 regressions and 0 improvements");
+}
+
+TEST_F(Atomics, GroupsOfOneSkipOnlyWhatNeedsSeveral) {
+  const Recorded small =
+      run("atomic_fetch_and_uint_global 'atomic_indivisible_*_fetch_xor_int_*l' litmus_corw_device_relaxed "
+          "litmus_corw_local_relaxed",
+          "kernel_group_size=1", "intel");
+  EXPECT_THAT(small.troubles(), ::testing::IsEmpty());
+  for (const auto& [name, result] : small.results) {
+    const bool needs_several = name.find("_local") != std::string::npos;
+    EXPECT_EQ(result.status == Status::skip && !result.lacks_evidence, needs_several) << name;
+  }
+}
+
+/// Faults that show only where two threads really race. Each run says itself whether they did.
+class AtomicsRaceFull : public Atomics,
+                        public ::testing::WithParamInterface<std::pair<const char*, const char*>> {};
+
+TEST_P(AtomicsRaceFull, ExposesTheFault) {
   const auto [name, fault] = GetParam();
-  if (!has_store_buffering()) GTEST_SKIP() << "needs two free cores that buffer stores";
   const Result result = result_of(name, fault, "--repeat 5");
-  if (result.lacks_evidence) GTEST_SKIP() << "the cores became busy";
-  EXPECT_EQ(result.status, Status::fail);
+  if (result.status == Status::fail) return;
+  if (result.lacks_evidence) GTEST_SKIP() << "needs two free cores";
+  if (const auto twin = result.counts.find("weakened twin"); twin != result.counts.end()) {
+    uint64_t weak = 0;
+    for (const auto& [outcome, count] : twin->second) weak += outcome.ends_with("(weak)") ? count : 0;
+    if (weak < 500) GTEST_SKIP() << "needs two free cores that buffer stores";
+  }
+  FAIL() << "the work-items raced, and the fault was missed: " << result.message;
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    Dropped, AtomicsRace,
+    Dropped, AtomicsRaceFull,
     ::testing::Values(
         std::pair("litmus_sb_device_seq_cst", "replace=1u, memory_order_seq_cst=>1u, memory_order_release"),
         std::pair("litmus_sb_device_fences", "replace=FENCE, memory_order_seq_cst=>FENCE, memory_order_acq_rel"),
         std::pair("litmus_r_device_seq_cst", "replace=2u, memory_order_seq_cst=>2u, memory_order_release"),
+        // The addition is split only in groups of one, since the lanes of a larger group expose it without a race.
         std::pair("atomic_indivisible_on_device_fetch_add_int_global",
-                  "replace=atomic_fetch_add_explicit(object, operands[at],=>"
-                  "atomic_load(object), atomic_store_explicit(object, found + operands[at],")),
+                  "replace=atomic_fetch_add_explicit(object, operands[at],=>get_local_size(0) == 1 ? "
+                  "(found = atomic_load(object), atomic_store(object, found + operands[at]), found) : "
+                  "atomic_fetch_add_explicit(object, operands[at],")),
     [](const auto& instance) { return instance.param.first; });
 
 }  // namespace

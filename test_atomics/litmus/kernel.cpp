@@ -171,17 +171,17 @@ void write_litmus(KernelSource& out, const Litmus& litmus) {
       .bind("U", type_named(litmus.type).as_unsigned())
       .bind("THREADS", litmus.shape->threads.size())
       .bind("ROWS", stress_rows)
-      .bind("SEATS", seats_per_stretch)
+      .bind("ROLES", roles_per_chunk)
       .bind("ARRIVE", call_in(meeting_form(litmus), "atomic_fetch_add", "meeting, 1u"))
       .bind("ARRIVED", call_in(meeting_form(litmus), "atomic_load", "meeting"));
   out << R"(
-  $KERNEL void $litmus(global $U* memory, local $U* tile, global $U* registers, global const uint* seats,
-                      global atomic_uint* meetings, global uint* company, volatile global uint* scratch, uint rounds,
-                      uint length, uint instances, uint mask, uint4 scatter, uint2 steps, uint region, uint quorum,
-                      uint patience, uint stress) {
+  $KERNEL void $litmus(global $U* memory, local $U* tile, global $U* registers, global const uint* assignments,
+                      global atomic_uint* meetings, global uint* overlaps, volatile global uint* scratch,
+                      uint rounds, uint length, uint instances, uint mask, uint4 scatter, uint2 steps, uint region,
+                      uint quorum, uint spins, uint stress) {
     const uint id = get_global_id(0), ids = get_global_size(0);
     $T expected;)";
-  if (placement.team == Team::sub_group) out << "\n    if (rounds == 0) company[id] = get_sub_group_id();";
+  if (placement.team == Team::sub_group) out << "\n    if (rounds == 0) overlaps[id] = get_sub_group_id();";
   if (placement.is_in_one_group()) out << "\n    memory += get_group_id(0) * region;";
   if (placement.uses_local()) {
     out << R"(
@@ -190,17 +190,17 @@ void write_litmus(KernelSource& out, const Litmus& litmus) {
   }
   out << R"(
     for (uint round = 0; round < rounds; ++round) {
-      const uint seat = seats[round * ids + id], stretch = seat / $SEATS, role = seat % $SEATS;
-      const uint first = stretch * length;
-      const bool is_idle = seat == 0xffffffff;
-      global atomic_uint* meeting = meetings + (is_idle ? 0 : stretch);
+      const uint assignment = assignments[round * ids + id];
+      const uint chunk = assignment / $ROLES, role = assignment % $ROLES, first = chunk * length;
+      const bool is_idle = assignment == 0xffffffff;
+      global atomic_uint* meeting = meetings + (is_idle ? 0 : chunk);
       if (!is_idle && quorum > 1) {
         // The low byte counts arrivals. All the waits of a work-item share one bound.
         const uint wanted = min((($ARRIVE & 255) / quorum + 1) * quorum, (uint)$THREADS);
-        while (patience != 0 && ($ARRIVED & 255) < wanted) --patience;
+        while (spins != 0 && ($ARRIVED & 255) < wanted) --spins;
       }
       // Stress fills the caches with lines that others want, and makes the roles start at different times.
-      for (uint i = is_idle ? 8 * stress : (seat * 2654435761u >> 16) % (stress + 1); i != 0; --i)
+      for (uint i = is_idle ? 8 * stress : (assignment * 2654435761u >> 16) % (stress + 1); i != 0; --i)
         scratch[i % $ROWS * ids + id] += i;
       if (is_idle) continue;
       uint others = 0;)";
@@ -208,7 +208,7 @@ void write_litmus(KernelSource& out, const Litmus& litmus) {
   for (size_t i = 0; i < twin.size(); ++i) write_role(out, litmus, litmus.shape->threads[i], i, false);
   for (size_t i = 0; i < twin.size(); ++i) write_role(out, litmus, twin[i], i, true);
   out << R"(
-      company[seat] = others;
+      overlaps[assignment] = others;
     })";
   if (placement.uses_local()) {
     out << R"(

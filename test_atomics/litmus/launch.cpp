@@ -20,7 +20,7 @@ static unsigned litmus_value(const Litmus* test, const char* array, size_t index
 }
 
 /* An outcome has a hex digit for each of z, y, x, r3, r2, r1 and r0. An f is a register that was not loaded.
-   Only the stretches whose use is 1 belong to the test. */
+   Only the chunks whose use is 1 belong to the test. */
 static void expect_outcomes(Litmus test, const char* uses, const char* memory, const char* registers, const cl_uint* allowed, size_t count) {
   for (size_t i = 0; i < test.instances; ++i) {
     if (uses[i / test.length] != 1) continue;
@@ -50,7 +50,7 @@ cl_uint word(size_t value) { return static_cast<cl_uint>(value); }
 }  // namespace
 
 LitmusLaunch::LitmusLaunch(Fixture& fx, const Kernel& kernel, const Litmus& litmus, const OutcomeModel& model,
-                           const Machine& machine, const Stress& stress)
+                           const LaunchLimits& device, const Stress& stress)
     : fx_(fx),
       kernel_(kernel),
       litmus_(litmus),
@@ -58,31 +58,31 @@ LitmusLaunch::LitmusLaunch(Fixture& fx, const Kernel& kernel, const Litmus& litm
       bits_(type_named(litmus.type).as_unsigned()),
       unit_(litmus.unit()),
       stress_(stress),
-      layout_(fit_layout(stress_, litmus, model.locations(), machine)),
-      seating_(seat_teams(litmus, stress_, layout_, sub_group_ids(), fx.rng())),
-      results_(run(seating_.seats, stress_.rounds)) {}
+      layout_(fit_layout(stress_, litmus, model.locations(), device)),
+      plan_(assign_roles(litmus, stress_, layout_, sub_group_ids(), fx.rng())),
+      results_(run(plan_.assignments, stress_.rounds)) {}
 
-LitmusLaunch::Results LitmusLaunch::run(const Words& seats, size_t rounds) const {
+LitmusLaunch::Results LitmusLaunch::run(const Words& assignments, size_t rounds) const {
   const Range range = Range::of_groups({stress_.groups}, {stress_.group_size});
   const Type words = type_named("uint");
-  const size_t stretches = layout_.instances() / stress_.length;
+  const size_t chunks = layout_.instances() / stress_.length;
   const Buffer memory = zeros(fx_, bits_, layout_.regions * layout_.region_size);
   const Buffer registers = fx_.poisoned(bits_, std::max<size_t>(1, model_.registers() * layout_.instances()));
-  const Buffer company = zeros(fx_, words, std::max(stretches * seats_per_stretch, range.items()));
+  const Buffer overlaps = zeros(fx_, words, std::max(chunks * roles_per_chunk, range.items()));
   fx_.launch(kernel_, range, memory, local_array(bits_, litmus_.placement.uses_local() ? layout_.region_size : 1),
-             registers, fx_.upload(seats), zeros(fx_, words, stretches), company,
+             registers, fx_.upload(assignments), zeros(fx_, words, chunks), overlaps,
              zeros(fx_, words, stress_rows * range.items()), rounds, stress_.length, layout_.instances(),
              layout_.instances_per_region - 1,
              cl_uint4{{layout_.scatter[x], layout_.scatter[y], layout_.scatter[z], 0}},
              cl_uint2{{word(layout_.instance_step), word(layout_.location_step)}}, layout_.region_size,
-             stress_.quorum, stress_.patience, stress_.writes);
-  return {fx_.download(memory), fx_.download(registers), fx_.download(company)};
+             stress_.quorum, stress_.spins, stress_.writes);
+  return {fx_.download(memory), fx_.download(registers), fx_.download(overlaps)};
 }
 
 /// A kernel has the same sub-groups in every launch with this group size, so one without rounds can tell them.
 Words LitmusLaunch::sub_group_ids() const {
   if (litmus_.placement.team != Team::sub_group) return {};
-  const HostView answers = run({no_seat}, 0).company;
+  const HostView answers = run({unassigned}, 0).overlaps;
   Words ids(stress_.groups * stress_.group_size);
   std::memcpy(ids.data(), answers.address.value, ids.size() * sizeof(uint32_t));
   return ids;
@@ -91,7 +91,7 @@ Words LitmusLaunch::sub_group_ids() const {
 Outcome LitmusLaunch::outcome_of(size_t instance) const {
   const auto value = [&](const HostView& view, size_t index) {
     const uint64_t bits = element(view, bits_.size(), index);
-    return bits % unit_ == 0 && bits / unit_ < 16 ? static_cast<uint32_t>(bits / unit_) : strange;
+    return bits % unit_ == 0 && bits / unit_ < 16 ? static_cast<uint32_t>(bits / unit_) : garbage;
   };
   Outcome outcome = initial_outcome;
   for (size_t reg = 0; reg < model_.registers(); ++reg)
@@ -102,17 +102,18 @@ Outcome LitmusLaunch::outcome_of(size_t instance) const {
   return outcome;
 }
 
-Tally LitmusLaunch::tally(Use use) const {
+Tally LitmusLaunch::tally(ChunkUse use) const {
   Tally tally;
-  for (size_t stretch = 0; stretch < seating_.stretches.size(); ++stretch) {
-    if (seating_.stretches[stretch] != use) continue;
+  for (size_t chunk = 0; chunk < plan_.chunks.size(); ++chunk) {
+    if (plan_.chunks[chunk] != use) continue;
     size_t most_others = 0;
-    for (size_t seat = stretch * seats_per_stretch; seat < (stretch + 1) * seats_per_stretch; ++seat)
-      most_others = std::max<size_t>(most_others, std::popcount(element(results_.company, sizeof(cl_uint), seat)));
+    for (size_t assignment = chunk * roles_per_chunk; assignment < (chunk + 1) * roles_per_chunk; ++assignment)
+      most_others =
+          std::max<size_t>(most_others, std::popcount(element(results_.overlaps, sizeof(cl_uint), assignment)));
     tally.instances += stress_.length;
     if (most_others > 0) tally.overlapped += stress_.length;
     if (most_others + 1 >= litmus_.shape->threads.size()) tally.fully_overlapped += stress_.length;
-    for (size_t i = 0; i < stress_.length; ++i) ++tally.outcomes[outcome_of(stretch * stress_.length + i)];
+    for (size_t i = 0; i < stress_.length; ++i) ++tally.outcomes[outcome_of(chunk * stress_.length + i)];
   }
   return tally;
 }
@@ -136,7 +137,7 @@ void LitmusLaunch::expect_consistent(const Tally& tally) const {
 
   const Words allowed(model_.consistent().begin(), model_.consistent().end());
   const HostArray uses(type_named("uchar"),
-                       {reinterpret_cast<const uint8_t*>(seating_.stretches.data()), seating_.stretches.size()});
+                       {reinterpret_cast<const uint8_t*>(plan_.chunks.data()), plan_.chunks.size()});
   const std::string statement = formatted(
       "expect_outcomes((Litmus){{{}, {}, {}, {}, {}, {}, {{{}}}, {}, {}, {}, {}}}, {}, {}, {}, (cl_uint[]){{{}}}, "
       "{});",
@@ -145,7 +146,7 @@ void LitmusLaunch::expect_consistent(const Tally& tally) const {
       unit_, fx_.staged(uses).address.text, results_.memory.address.text, results_.registers.address.text,
       join(allowed, ", "), allowed.size());
   expect_no_difference(fx_, "outcomes", wrong == 0 ? std::nullopt : std::optional(difference),
-                       {outcomes_in_c, statement}, {results_.memory, results_.registers, results_.company});
+                       {outcomes_in_c, statement}, {results_.memory, results_.registers, results_.overlaps});
 }
 
 }  // namespace clvet::atomics

@@ -11,7 +11,7 @@ namespace clvet::atomics {
 struct Tally {
   std::map<Outcome, uint64_t> outcomes;
   uint64_t instances = 0;
-  /// Those in a stretch where at least two of the team were at work at once, and where all were.
+  /// Those in a chunk where at least two of the team were at work at once, and where all were.
   uint64_t overlapped = 0;
   uint64_t fully_overlapped = 0;
 };
@@ -20,11 +20,11 @@ struct Tally {
 class LitmusLaunch {
  public:
   LitmusLaunch(Fixture& fx, const Kernel& kernel, const Litmus& litmus, const OutcomeModel& model,
-               const Machine& machine, const Stress& stress);
+               const LaunchLimits& device, const Stress& stress);
 
-  /// The settings, as they were fitted to the machine.
+  /// The settings, as they were fitted to the device.
   const Stress& stress() const { return stress_; }
-  Tally tally(Use use) const;
+  Tally tally(ChunkUse use) const;
   /// Ends the case if the test's own tally has an outcome that the model lacks.
   void expect_consistent(const Tally& tally) const;
 
@@ -32,10 +32,10 @@ class LitmusLaunch {
   struct Results {
     HostView memory;
     HostView registers;
-    HostView company;
+    HostView overlaps;
   };
 
-  Results run(const Words& seats, size_t rounds) const;
+  Results run(const Words& assignments, size_t rounds) const;
   Words sub_group_ids() const;
   Outcome outcome_of(size_t instance) const;
 
@@ -47,7 +47,7 @@ class LitmusLaunch {
   uint64_t unit_;
   Stress stress_;
   Layout layout_;
-  Seating seating_;
+  RolePlan plan_;
   Results results_;
 };
 

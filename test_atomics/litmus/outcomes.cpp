@@ -63,7 +63,7 @@ std::string OutcomeModel::describe(Outcome outcome) const {
     if (field < most_registers ? field >= registers_ : is_certain) continue;
     parts.push_back(formatted("{}={}", field_names.at(field),
                               value == not_loaded ? "unread"
-                              : value == strange  ? "garbage"
+                              : value == garbage  ? "garbage"
                                                   : std::to_string(value)));
   }
   return join(parts, " ");

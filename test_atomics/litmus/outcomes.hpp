@@ -10,7 +10,7 @@ namespace clvet::atomics {
 using Outcome = uint32_t;
 
 /// In place of a value: one that no thread stores, and a register that was never loaded.
-inline constexpr uint32_t strange = 14;
+inline constexpr uint32_t garbage = 14;
 inline constexpr uint32_t not_loaded = 15;
 
 inline uint32_t field_of(Outcome outcome, size_t field) { return outcome >> (4 * field) & 15; }

@@ -2,7 +2,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/suite/checks.hpp"
-#include "test_atomics/crowd.hpp"
+#include "test_atomics/contended_launch.hpp"
 #include "test_atomics/litmus/launch.hpp"
 
 namespace clvet::atomics {
@@ -11,13 +11,13 @@ namespace {
 constexpr size_t least_launches = 2;
 /// Launches go on until so many instances have overlapped.
 constexpr uint64_t wanted_overlap = 4096;
-/// Preemption alone makes a stretch or two of a launch overlap, which is no evidence.
-constexpr uint64_t least_stretches = 8;
+/// Preemption alone makes a chunk or two of a launch overlap, which is no evidence.
+constexpr uint64_t least_chunks = 8;
 
 /// On a busy machine, two threads may need many tries to run at the same moment. The most go to the shapes that
 /// even a strongly ordered processor can break.
-size_t most_launches(const Litmus& litmus, const Machine& machine) {
-  if (tuned_stress(litmus, machine).quorum == 1) return least_launches;
+size_t most_launches(const Litmus& litmus, const LaunchLimits& device) {
+  if (tuned_stress(litmus, device).quorum == 1) return least_launches;
   return litmus.shape->name == "sb" || litmus.shape->name == "r" ? 48 : 8;
 }
 
@@ -78,8 +78,8 @@ class Report {
 void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_number) {
   const OutcomeModel model(litmus.shape->threads);
   const Kernel kernel = fx.kernel("litmus");
-  const Machine machine{fx.limits(kernel), compute_units(fx), runs_groups_as_threads(fx.device())};
-  const size_t most = most_launches(litmus, machine);
+  const LaunchLimits device{fx.limits(kernel), compute_units(fx), runs_groups_as_threads(fx.device())};
+  const size_t most = most_launches(litmus, device);
   Report report(fx, *litmus.shape, model);
   uint64_t overlap = 0;
   bool has_evidence = false;
@@ -88,16 +88,16 @@ void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_
     Random numbered(stress_number.value_or(0), "stress");
     // The random settings come first, so that the launches end only after the tuned ones have had their overlap.
     const bool is_tuned = !stress_number && i != 0;
-    const Stress stress = is_tuned ? tuned_stress(litmus, machine)
-                                   : random_stress(litmus, machine, stress_number ? numbered : fx.rng());
+    const Stress stress = is_tuned ? tuned_stress(litmus, device)
+                                   : random_stress(litmus, device, stress_number ? numbered : fx.rng());
     fx.scope([&] {
-      const LitmusLaunch launch(fx, kernel, litmus, model, machine, stress);
-      const Tally test = launch.tally(Use::test);
-      report.add(test, launch.tally(Use::twin));
+      const LitmusLaunch launch(fx, kernel, litmus, model, device, stress);
+      const Tally test = launch.tally(ChunkUse::test);
+      report.add(test, launch.tally(ChunkUse::twin));
       if (stress_number) fx.note("stress", describe(launch.stress()));
       launch.expect_consistent(test);
       has_teams |= test.instances != 0;
-      if (test.overlapped < least_stretches * launch.stress().length) return;
+      if (test.overlapped < least_chunks * launch.stress().length) return;
       has_evidence = true;
       if (is_tuned || stress_number) overlap += test.overlapped;
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-// The settings of one launch, and who sits where in it.
+// The settings of one launch, and which work-item plays which role in it.
 
 #include "harness/suite/fixture.hpp"
 #include "test_atomics/litmus/litmus.hpp"
@@ -11,9 +11,9 @@ struct Stress {
   size_t groups;
   size_t group_size;
   size_t rounds;
-  /// How many instances a team runs between two meetings.
+  /// How many instances a chunk has. A team, which is one work-item for each role, meets before each chunk.
   size_t length;
-  /// How many neighbouring work-items take the same role, in neighbouring stretches.
+  /// How many neighbouring work-items take the same role, in neighbouring chunks.
   size_t bundle = 1;
   /// Elements from one object to the next.
   size_t spacing;
@@ -21,25 +21,25 @@ struct Stress {
   bool is_adjacent = false;
   /// An odd factor for each location, which shuffles the instances in memory.
   std::array<uint32_t, most_locations> scatter{1, 1, 1};
-  /// How many of a team wait for each other, and how often a work-item may look in all.
+  /// How many of a team wait for each other, and how often a work-item may spin in the whole launch.
   size_t quorum = 1;
-  size_t patience = 0;
-  /// The most writes to contended memory before a stretch.
+  size_t spins = 0;
+  /// The most writes to contended memory before a chunk.
   size_t writes = 0;
 };
 
 std::string describe(const Stress& stress);
 
 /// What a launch may use.
-struct Machine {
-  KernelLimits limits;
+struct LaunchLimits {
+  KernelLimits kernel;
   size_t compute_units;
   bool runs_groups_as_threads;
 };
 
-/// The settings that have shown the most weak outcomes on such a machine.
-Stress tuned_stress(const Litmus& litmus, const Machine& machine);
-Stress random_stress(const Litmus& litmus, const Machine& machine, Random& random);
+/// The settings that have shown the most weak outcomes on such a device.
+Stress tuned_stress(const Litmus& litmus, const LaunchLimits& device);
+Stress random_stress(const Litmus& litmus, const LaunchLimits& device, Random& random);
 
 /// Where the objects of each instance lie. Teams within a group have a region for each group, and others share one.
 struct Layout {
@@ -58,19 +58,19 @@ struct Layout {
   }
 };
 
-/// Shrinks the settings until they fit the machine.
-Layout fit_layout(Stress& stress, const Litmus& litmus, size_t locations, const Machine& machine);
+/// Shrinks the settings until they fit the device.
+Layout fit_layout(Stress& stress, const Litmus& litmus, size_t locations, const LaunchLimits& device);
 
-enum class Use : uint8_t { none, test, twin };
+enum class ChunkUse : uint8_t { none, test, twin };
 
-struct Seating {
-  /// For each round, the seat of each work-item.
-  Words seats;
-  std::vector<Use> stretches;
+struct RolePlan {
+  /// For each round, the assignment of each work-item.
+  Words assignments;
+  std::vector<ChunkUse> chunks;
 };
 
 /// `sub_groups` has each work-item's sub-group id, if teams must keep to one.
-Seating seat_teams(const Litmus& litmus, const Stress& stress, const Layout& layout, const Words& sub_groups,
-                   Random& random);
+RolePlan assign_roles(const Litmus& litmus, const Stress& stress, const Layout& layout, const Words& sub_groups,
+                      Random& random);
 
 }  // namespace clvet::atomics

@@ -14,9 +14,9 @@ bool runs_groups_as_threads(const Device& device);
 size_t compute_units(const Fixture& fx);
 
 /// Who shares an object.
-enum class Reach { group, device };
+enum class SharedBy { group, device };
 
-struct Crowd {
+struct ContendedLaunch {
   Range range;
   /// How many operations each work-item makes. It is even.
   size_t steps;
@@ -29,16 +29,18 @@ struct Crowd {
 
 /// Opens a kernel `$contend(objects, tile, arrivals, quorum, shares_with_all, steps, ...)`, in which `object`
 /// points to the first of two shared elements. `$SPACE` is its address space.
-void open_crowd_kernel(KernelSource& out, const Overload& overload, Reach reach, const std::string& parameters);
-void close_crowd_kernel(KernelSource& out, const Overload& overload);
+void open_contention_kernel(KernelSource& out, const Overload& overload, SharedBy shared_by,
+                            const std::string& parameters);
+void close_contention_kernel(KernelSource& out, const Overload& overload);
 
 /// Launches that kernel with two further arguments.
-void launch_crowd(Fixture& fx, const Kernel& kernel, const Crowd& crowd, const Buffer& objects, const Buffer& first,
-                  const Buffer& second);
+void launch_contended(Fixture& fx, const Kernel& kernel, const ContendedLaunch& launch, const Buffer& objects,
+                      const Buffer& first, const Buffer& second);
 
-/// Calls `run` with crowds of several shapes. It checks one launch, and returns how often a work-item saw that
+/// Calls `run` with launches of several shapes. It checks one launch, and returns how often a work-item saw that
 /// another had come between two of its steps. Without enough of those the case lacks evidence.
-void run_crowds(Fixture& fx, const Kernel& kernel, Reach reach, const std::function<size_t(const Crowd&)>& run,
-                size_t most_per_object = SIZE_MAX);
+void run_until_contended(Fixture& fx, const Kernel& kernel, SharedBy shared_by,
+                         const std::function<size_t(const ContendedLaunch&)>& run,
+                         size_t most_per_object = SIZE_MAX);
 
 }  // namespace clvet::atomics
