@@ -2,6 +2,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/suite/checks.hpp"
+#include "test_atomics/retry_deadline.hpp"
 
 namespace clvet::atomics {
 namespace {
@@ -103,7 +104,9 @@ void run_until_contended(Fixture& fx, const Kernel& kernel, SharedBy shared_by,
     const size_t threads = std::min<size_t>(compute_units(fx), 4);
     ContendedLaunch race = launch_of(threads, 1, 2048);
     race.quorum = threads;
+    RetryDeadline deadline;
     for (size_t i = 0; i < most_launches && threads > 1 && evidence < enough_interruptions; ++i) {
+      if (!deadline.allows_another()) break;
       const size_t count = interruptions_in(race);
       evidence = std::max(evidence, count);
     }

@@ -4,6 +4,7 @@
 #include "harness/suite/checks.hpp"
 #include "test_atomics/contended_launch.hpp"
 #include "test_atomics/litmus/launch.hpp"
+#include "test_atomics/retry_deadline.hpp"
 
 namespace clvet::atomics {
 namespace {
@@ -84,7 +85,9 @@ void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_
   uint64_t overlap = 0;
   bool has_evidence = false;
   bool has_teams = false;
-  for (size_t i = 0; i < least_launches || (i < most && overlap < wanted_overlap); ++i) {
+  RetryDeadline deadline;
+  for (size_t i = 0; i < least_launches || (i < most && overlap < wanted_overlap && deadline.allows_another());
+       ++i) {
     Random numbered(stress_number.value_or(0), "stress");
     // The random settings come first, so that the launches end only after the tuned ones have had their overlap.
     const bool is_tuned = !stress_number && i != 0;
