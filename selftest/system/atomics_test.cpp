@@ -66,12 +66,12 @@ TEST_F(Atomics, BrokenChainReplays) {
                     "merged_add_gives_one_lane_its_neighbours_value", "no order of the 268 operations");
 }
 
-TEST_F(Atomics, ChainThatReturnsToItsValuesReplays) {
+TEST_F(Atomics, FullChainThatReturnsToItsValuesReplays) {
   expect_reproducer("atomic_indivisible_in_group_fetch_or_int_local", "bitwise_fetch_returns_the_new_value",
                     "no order");
 }
 
-TEST_F(Atomics, ChainOutOfProgramOrderReplays) {
+TEST_F(Atomics, FullChainOutOfProgramOrderReplays) {
   // Each work-item reports its operations two by two from last to first, so the chain itself is whole.
   const std::string name = "atomic_indivisible_in_group_fetch_add_int_local";
   expect_reproducer(name, "replace=at = id * steps + step=>at = id * steps + steps - 2 - step", "previous one");
@@ -93,7 +93,7 @@ TEST_F(Atomics, WorkItemsThatTakeTurnsAreNoEvidence) {
   EXPECT_TRUE(result_of("litmus_mp_local_fences").lacks_evidence);
 }
 
-TEST_F(Atomics, SettingsForAGpuAreSoundBetweenGroupsToo) {
+TEST_F(Atomics, FullSettingsForAGpuAreSoundBetweenGroupsToo) {
   const std::string cases = "litmus_wrc_device_acq_rel litmus_isa2_scope_chain_acq_rel atomic_flag_lock_device";
   EXPECT_THAT(run(cases, "claim_to_be_a_gpu", "intel").troubles(), ::testing::IsEmpty());
   EXPECT_EQ(result_of("litmus_sb_device_seq_cst", "claim_to_be_a_gpu;load_overtakes_a_seq_cst_store").status,
