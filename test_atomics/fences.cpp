@@ -66,11 +66,11 @@ const Test fence_is_no_barrier{
     {.name = "atomic_fences_before_barrier",
      .summary = "A barrier still holds a group together whose work-items have passed different numbers of fences.",
      .rules = {"atomic.fence-is-no-barrier"}},
-    choices<const char*>(
+    separate_concerns(choices<const char*>(
         {{"work_item_fence",
           "atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group)",
           {Feature::opencl_2_0}},
-         {"mem_fence", "mem_fence(CLK_LOCAL_MEM_FENCE)", {Feature::opencl_1_1}}}),
+         {"mem_fence", "mem_fence(CLK_LOCAL_MEM_FENCE)", {Feature::opencl_1_1}}})),
     [](KernelSource& out, const char* fence) {
       out.bind("FENCE", fence) << R"(
   kernel void $reverse(global uint* out, local uint* tile) {
