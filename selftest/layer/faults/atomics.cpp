@@ -191,8 +191,11 @@ const Faults memory_model_faults{
       "litmus_mp_all_devices_scope_acq_rel litmus_isa2_scope_chain_acq_rel",
       all_of({hoisting_loads_above({"memory_order_acquire, memory_scope_all_svm_devices"}),
               losing_stores("o == memory_order_release && get_local_size(0) > 1 && get_group_id(0) == 1")})},
-     {"plain_store_before_a_release_is_dead", intel, "litmus_generated_0",
-      miscompiling("*(global uint*)&memory[x] = 1u;", "")}}};
+     {"plain_store_before_a_release_is_dead", intel, "litmus_mp_device_acq_rel",
+      miscompiling("*(global uint*)&memory[x] = 1u;", "")},
+     // This one shows in every shape, whichever the number picks.
+     {"loop_of_atomics_loses_its_last_turn", intel, "litmus_generated_0",
+      miscompiling("i < first + length;", "i + 1 < first + length;")}}};
 
 }  // namespace
 }  // namespace clvet::layer
