@@ -37,9 +37,8 @@ class Atomics : public CommandTest {
     if (!is_installed("intel")) GTEST_SKIP() << "needs intel";
   }
 
-  Result result_of(const std::string& name, const std::string& behaviours = "",
-                   const std::string& options = "") const {
-    return run(name + " --shrink-time 0 " + options, behaviours, "intel").results.at(name);
+  Result result_of(const std::string& name, const std::string& behaviours = "") const {
+    return run(name + " --shrink-time 0", behaviours, "intel").results.at(name);
   }
 
   void expect_reproducer(const std::string& name, const std::string& fault, const std::string& complaint) const {
@@ -137,7 +136,10 @@ class AtomicsRaceFull : public Atomics,
 
 TEST_P(AtomicsRaceFull, ExposesTheFault) {
   const auto [name, fault] = GetParam();
-  const Result result = result_of(name, fault, "--repeat 5");
+  // Intel's runtime keeps a store before a later load under these weaker orders too, so they are no fault there.
+  const std::string driver = std::string_view(name).starts_with("litmus") ? "pocl7" : "intel";
+  if (!is_installed(driver)) GTEST_SKIP() << "needs " << driver;
+  const Result result = run(concat(name, " --shrink-time 0 --repeat 5"), fault, driver).results.at(name);
   if (result.status == Status::fail) return;
   if (result.lacks_evidence) GTEST_SKIP() << "needs two free cores";
   if (const auto twin = result.counts.find("weakened twin"); twin != result.counts.end()) {
