@@ -109,22 +109,22 @@ Values factors(const Scalar& scalar, size_t count, Random& rng) {
 
 /// In some teams all have one sign, which shows a wrong identity, or share their upper bits, which shows a narrow
 /// comparison. In some each beats all before it, so that every one counts in a scan.
-Values contenders(Operation operation, const Scalar& scalar, size_t count, const Round& round) {
-  Random& rng = round.rng;
+Values min_max_arguments(Operation operation, const Scalar& scalar, size_t count, const CallInstance& instance) {
+  Random& rng = instance.rng;
   const uint64_t low_bits = is_floating(scalar) ? mantissa_mask(scalar) >> scalar.mantissa_bits / 2
                                                 : scalar.all_bits() >> 4 * scalar.size;
   const uint64_t shared = ordinary_value(scalar, rng);
   const bool is_infinite = is_floating(scalar) && (shared & ~scalar.sign_bit()) == infinity_of(scalar);
-  const uint64_t kept = round.number % 4 == 1 || is_infinite ? scalar.sign_bit()
-                        : round.number % 4 == 3              ? ~low_bits
-                                                             : 0;
+  const uint64_t kept = instance.number % 4 == 1 || is_infinite ? scalar.sign_bit()
+                        : instance.number % 4 == 3              ? ~low_bits
+                                                                : 0;
   Values values(count);
   for (uint64_t& value : values) value = (shared & kept) | (ordinary_value(scalar, rng) & ~kept);
-  if (round.number % 3 == 2) return values;
+  if (instance.number % 3 == 2) return values;
   std::sort(values.begin(), values.end(), [&](uint64_t a, uint64_t b) {
     return operation == max ? rank_of(scalar, a) < rank_of(scalar, b) : rank_of(scalar, a) > rank_of(scalar, b);
   });
-  if (round.number % 3 == 1) std::swap(values.back(), values[round.position(1 + round.number / 3, count)]);
+  if (instance.number % 3 == 1) std::swap(values.back(), values[instance.position(1 + instance.number / 3, count)]);
   return values;
 }
 
@@ -138,16 +138,16 @@ Values sparse_bits(const Scalar& scalar, size_t count, bool is_inverted, Random&
   return values;
 }
 
-Values arguments(Operation operation, const Scalar& scalar, size_t count, const Round& round) {
-  if (operation == min || operation == max) return contenders(operation, scalar, count, round);
+Values arguments(Operation operation, const Scalar& scalar, size_t count, const CallInstance& instance) {
+  if (operation == min || operation == max) return min_max_arguments(operation, scalar, count, instance);
   if (operation == bit_and || operation == bit_or)
-    return sparse_bits(scalar, count, operation == bit_and, round.rng);
+    return sparse_bits(scalar, count, operation == bit_and, instance.rng);
   if (operation != bit_xor && scalar.kind != Scalar::Kind::unsigned_integer)
-    return operation == add ? terms(scalar, count, round.rng) : factors(scalar, count, round.rng);
+    return operation == add ? terms(scalar, count, instance.rng) : factors(scalar, count, instance.rng);
   Values values(count);
   // Many even factors would make the product 0.
   for (uint64_t& value : values)
-    value = round.rng.bits() | (operation == mul && round.rng.below(count) > 1 ? 1 : 0);
+    value = instance.rng.bits() | (operation == mul && instance.rng.below(count) > 1 ? 1 : 0);
   return values;
 }
 
@@ -156,38 +156,38 @@ uint32_t true_value(Random& rng) {
   return rng.pick<uint32_t>({1, UINT32_MAX, 0x80000000, 1U << rng.below(32), 1U << rng.below(32), rng.word() | 2});
 }
 
-void draw_with_dissenter(Round& round, const Members& members) {
-  const bool majority = round.number % 2 == 0;
-  const size_t turn = round.number / 2;
-  const size_t dissenter = turn == 1 ? members.size() : round.position(turn == 0 ? 0 : turn - 1, members.size());
+void draw_with_dissenter(CallInstance& instance, const Members& members) {
+  const bool majority = instance.number % 2 == 0;
+  const size_t turn = instance.number / 2;
+  const size_t dissenter = turn == 1 ? members.size() : instance.position(turn == 0 ? 0 : turn - 1, members.size());
   for (size_t i = 0; i < members.size(); ++i)
-    round.values.set_lane(members[i], 0, majority == (i != dissenter) ? true_value(round.rng) : 0);
+    instance.values.set_lane(members[i], 0, majority == (i != dissenter) ? true_value(instance.rng) : 0);
 }
 
-void draw_for(Operation operation, Round& round, const Members& members) {
-  if (operation == logical_xor) return draw_mixed_predicates(round);
-  if (is_logical(operation)) return draw_with_dissenter(round, members);
-  const Values values = arguments(operation, scalar_of(round.values.type()), members.size(), round);
-  for (size_t i = 0; i < members.size(); ++i) round.values.set_lane(members[i], 0, values[i]);
+void draw_for(Operation operation, CallInstance& instance, const Members& members) {
+  if (operation == logical_xor) return draw_mixed_predicates(instance);
+  if (is_logical(operation)) return draw_with_dissenter(instance, members);
+  const Values values = arguments(operation, scalar_of(instance.values.type()), members.size(), instance);
+  for (size_t i = 0; i < members.size(); ++i) instance.values.set_lane(members[i], 0, values[i]);
 }
 
-void expect_folded(Fold fold, Operation operation, Round& round, const Members& members) {
-  const Scalar& scalar = scalar_of(round.values.type());
+void expect_folded(Fold fold, Operation operation, CallInstance& instance, const Members& members) {
+  const Scalar& scalar = scalar_of(instance.values.type());
   Values prefixes{identity_of(operation, scalar)};
   for (const size_t member : members)
-    prefixes.push_back(combined(operation, scalar, prefixes.back(), round.values.lane(member)));
+    prefixes.push_back(combined(operation, scalar, prefixes.back(), instance.values.lane(member)));
   for (size_t i = 0; i < members.size(); ++i) {
     const uint64_t result =
         fold == Fold::reduce ? prefixes.back() : prefixes[fold == Fold::scan_inclusive ? i + 1 : i];
-    round.expect(members[i], result);
+    instance.expect(members[i], result);
     // The sign of a zero sum depends on the order and on the rounding mode.
-    if (is_floating(scalar) && result == 0) round.defined.set_lane(members[i], 0, ~scalar.sign_bit());
+    if (is_floating(scalar) && result == 0) instance.defined.set_lane(members[i], 0, ~scalar.sign_bit());
   }
 }
 
-std::vector<Members> clusters_of(const Round& round, size_t cluster_size) {
+std::vector<Members> clusters_of(const CallInstance& instance, size_t cluster_size) {
   std::vector<Members> clusters;
-  for (const size_t member : round.callers) {
+  for (const size_t member : instance.callers) {
     if (clusters.empty() || clusters.back()[0] / cluster_size != member / cluster_size) clusters.emplace_back();
     clusters.back().push_back(member);
   }
@@ -227,22 +227,24 @@ uint64_t ordinary_value(const Scalar& scalar, Random& rng) {
   return (bits & ~infinity_of(scalar)) | exponent << scalar.mantissa_bits;
 }
 
-void draw_predicates(Round& round) {
-  for (size_t member = 0; member < round.size(); ++member)
-    round.values.set_lane(member, 0, round.number % 2 == 0 ? 0 : true_value(round.rng));
-  draw_with_dissenter(round, round.callers);
+void draw_predicates(CallInstance& instance) {
+  for (size_t member = 0; member < instance.size(); ++member)
+    instance.values.set_lane(member, 0, instance.number % 2 == 0 ? 0 : true_value(instance.rng));
+  draw_with_dissenter(instance, instance.callers);
 }
 
-void draw_mixed_predicates(Round& round) {
-  for (const size_t member : round.callers)
-    round.values.set_lane(member, 0, round.rng.percent(50) ? true_value(round.rng) : 0);
+void draw_mixed_predicates(CallInstance& instance) {
+  for (const size_t member : instance.callers)
+    instance.values.set_lane(member, 0, instance.rng.percent(50) ? true_value(instance.rng) : 0);
 }
 
 Call fold_call(const std::string& family, Fold fold, Operation operation) {
   const bool is_vote = operation == logical_and || operation == logical_or;
   return {family + '_' + name_of(fold) + '_' + name_of(operation) + (is_logical(operation) ? "(x) != 0" : "(x)"),
-          [=](Round& round) { is_vote ? draw_predicates(round) : draw_for(operation, round, round.callers); },
-          [=](Round& round) { expect_folded(fold, operation, round, round.callers); }};
+          [=](CallInstance& instance) {
+            is_vote ? draw_predicates(instance) : draw_for(operation, instance, instance.callers);
+          },
+          [=](CallInstance& instance) { expect_folded(fold, operation, instance, instance.callers); }};
 }
 
 CallList fold_calls(const std::string& family, const std::vector<Operation>& operations) {
@@ -258,15 +260,15 @@ Call clustered_call(Operation operation, size_t cluster_size) {
   const std::string size = std::to_string(cluster_size);
   Call call{
       "sub_group_clustered_reduce_" + name_of(operation) + "(x, " + size + (is_logical(operation) ? ") != 0" : ")"),
-      [=](Round& round) {
-        for (const Members& cluster : clusters_of(round, cluster_size)) {
-          draw_for(operation, round, cluster);
-          ++round.number;
+      [=](CallInstance& instance) {
+        for (const Members& cluster : clusters_of(instance, cluster_size)) {
+          draw_for(operation, instance, cluster);
+          ++instance.number;
         }
       },
-      [=](Round& round) {
-        for (const Members& cluster : clusters_of(round, cluster_size))
-          expect_folded(Fold::reduce, operation, round, cluster);
+      [=](CallInstance& instance) {
+        for (const Members& cluster : clusters_of(instance, cluster_size))
+          expect_folded(Fold::reduce, operation, instance, cluster);
       }};
   call.cluster_size = cluster_size;
   return call;

@@ -2,7 +2,7 @@
 
 // Reductions and scans: their operations, arguments that keep them defined, and their results.
 
-#include "test_collectives/round.hpp"
+#include "test_collectives/call.hpp"
 
 namespace clvet::collectives {
 
@@ -19,9 +19,9 @@ uint64_t bits_of_number(const Scalar& scalar, double number);
 uint64_t ordinary_value(const Scalar& scalar, Random& rng);
 
 /// Gives the callers predicates that all agree or have one dissenter, and the other members the dissenting one.
-void draw_predicates(Round& round);
+void draw_predicates(CallInstance& instance);
 /// Gives the callers predicates at random.
-void draw_mixed_predicates(Round& round);
+void draw_mixed_predicates(CallInstance& instance);
 
 /// `family` is the start of the function's name, as in "sub_group_non_uniform".
 Call fold_call(const std::string& family, Fold fold, Operation operation);

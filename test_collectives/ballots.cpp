@@ -28,10 +28,10 @@ void set_ballot(HostArray& array, size_t index, const Ballot& ballot) {
 }
 
 /// The last shape fills all four words of a ballot where sub-groups are that wide.
-Trial trial_of(Type in, Type out, CallList calls) {
-  Trial trial = extension_trial(in, out, std::move(calls), Callers::all);
-  trial.shapes.push_back({{ballot_size}, {8}});
-  return trial;
+Scenario scenario_of(Type in, Type out, CallList calls) {
+  Scenario scenario = extension_scenario(in, out, std::move(calls), Callers::all);
+  scenario.shapes.push_back({{ballot_size}, {8}});
+  return scenario;
 }
 
 TestInfo info_of(const std::string& name, std::string_view rule, const std::string& summary) {
@@ -39,62 +39,66 @@ TestInfo info_of(const std::string& name, std::string_view rule, const std::stri
 }
 
 const Call ballot_call{"sub_group_ballot(x)",
-                       [](Round& round) {
-                         draw_predicates(round);
-                         if (round.rng.percent(60)) draw_mixed_predicates(round);
+                       [](CallInstance& instance) {
+                         draw_predicates(instance);
+                         if (instance.rng.percent(60)) draw_mixed_predicates(instance);
                        },
-                       [](Round& round) {
+                       [](CallInstance& instance) {
                          Ballot ballot;
-                         for (const size_t member : round.callers) ballot[member] = round.values.lane(member) != 0;
-                         for (const size_t member : round.callers) set_ballot(round.expected, member, ballot);
+                         for (const size_t member : instance.callers)
+                           ballot[member] = instance.values.lane(member) != 0;
+                         for (const size_t member : instance.callers) set_ballot(instance.expected, member, ballot);
                        }};
 
-Trials ballots() {
-  Trial trial = trial_of(int_type, ballot_type, {ballot_call});
-  const Trials any_int = single("any_int", trial, Tier::quick);
-  trial.calls = with_booleans(trial.calls);
-  const Trials varying = by_any_callers(trial, Tier::quick) + any_int + with_fixed_argument(trial, {1}, "1");
-  trial.callers = Callers::even;
-  return varying + concern("active_mask", with_fixed_argument(trial, {1}, "1"));
+Scenarios ballots() {
+  Scenario scenario = scenario_of(int_type, ballot_type, {ballot_call});
+  const Scenarios any_int = single("any_int", scenario, Tier::quick);
+  scenario.calls = with_booleans(scenario.calls);
+  const Scenarios varying =
+      by_any_callers(scenario, Tier::quick) + any_int + with_fixed_argument(scenario, {1}, "1");
+  scenario.callers = Callers::even;
+  return varying + concern("active_mask", with_fixed_argument(scenario, {1}, "1"));
 }
 
-const TrialTest ballot{info_of("ballot", "subgroup.ballot",
-                               "A ballot has the bit of each active member whose predicate is true, and no other."),
-                       ballots()};
+const ScenarioTest ballot{
+    info_of("ballot", "subgroup.ballot",
+            "A ballot has the bit of each active member whose predicate is true, and no other."),
+    ballots()};
 
-Trials masks() {
+Scenarios masks() {
   const auto mask = [](const std::string& relation, Ballot (*bits)(size_t id)) {
-    return Call{"get_sub_group_" + relation + "_mask()", any_values, [bits](Round& round) {
-                  for (const size_t member : round.callers)
-                    set_ballot(round.expected, member, bits(member) & bits_below(round.team.max_size));
+    return Call{"get_sub_group_" + relation + "_mask()", any_values, [bits](CallInstance& instance) {
+                  for (const size_t member : instance.callers)
+                    set_ballot(instance.expected, member, bits(member) & bits_below(instance.team.max_size));
                 }};
   };
   const CallList calls{mask("eq", [](size_t id) { return Ballot(1) << id; }),
                        mask("ge", [](size_t id) { return ~bits_below(id); }),
                        mask("gt", [](size_t id) { return ~bits_below(id + 1); }),
                        mask("le", [](size_t id) { return bits_below(id + 1); }), mask("lt", bits_below)};
-  return by_any_callers(trial_of(int_type, ballot_type, calls), Tier::quick);
+  return by_any_callers(scenario_of(int_type, ballot_type, calls), Tier::quick);
 }
 
-const TrialTest mask{info_of("masks", "subgroup.ballot",
-                             "Each mask has the bits that relate so to the caller's id, up to the maximum size."),
-                     masks()};
+const ScenarioTest mask{
+    info_of("masks", "subgroup.ballot",
+            "Each mask has the bits that relate so to the caller's id, up to the maximum size."),
+    masks()};
 
 /// Dense, full, or with one bit below the maximum size. The bits above it are there to be ignored.
-Ballot random_ballot(Round& round) {
-  const Ballot noise = Ballot(round.rng.bits()) << 64 | Ballot(round.rng.bits());
-  const Ballot one = Ballot(1) << round.rng.below(round.team.max_size);
-  switch (round.rng.below(8)) {
+Ballot random_ballot(CallInstance& instance) {
+  const Ballot noise = Ballot(instance.rng.bits()) << 64 | Ballot(instance.rng.bits());
+  const Ballot one = Ballot(1) << instance.rng.below(instance.team.max_size);
+  switch (instance.rng.below(8)) {
     case 0: return ~Ballot();
     case 1: return ~one;
     case 2: return one;
-    case 3: return one | ~bits_below(round.team.max_size);
+    case 3: return one | ~bits_below(instance.team.max_size);
     default: return noise;
   }
 }
 
 /// What a function gives `member` for a value, or nothing where that is undefined.
-using Reading = std::optional<size_t> (*)(const Ballot& value, const Round& round, size_t member);
+using Reading = std::optional<size_t> (*)(const Ballot& value, const CallInstance& instance, size_t member);
 
 struct Reader {
   std::string name;
@@ -102,11 +106,11 @@ struct Reader {
   Reading read;
 };
 
-std::optional<size_t> find_bit(const Ballot& value, const Round& round, bool wants_lowest) {
+std::optional<size_t> find_bit(const Ballot& value, const CallInstance& instance, bool wants_lowest) {
   // It is not clear that a value with bits only past the end of a short sub-group has a defined result.
-  if ((value & bits_below(round.size())).none()) return std::nullopt;
+  if ((value & bits_below(instance.size())).none()) return std::nullopt;
   std::optional<size_t> found;
-  for (size_t bit = 0; bit < std::min(round.team.max_size, ballot_size); ++bit) {
+  for (size_t bit = 0; bit < std::min(instance.team.max_size, ballot_size); ++bit) {
     if (value[bit] && !(wants_lowest && found)) found = bit;
   }
   return found;
@@ -114,70 +118,72 @@ std::optional<size_t> find_bit(const Ballot& value, const Round& round, bool wan
 
 const std::vector<Reader> readers{
     {"inverse", "sub_group_inverse_ballot(x) != 0",
-     [](const Ballot& value, const Round&, size_t member) { return std::optional<size_t>(value[member]); }},
+     [](const Ballot& value, const CallInstance&, size_t member) { return std::optional<size_t>(value[member]); }},
     {"extract", "sub_group_ballot_bit_extract(x, n) != 0",
-     [](const Ballot& value, const Round& round, size_t member) {
-       return std::optional<size_t>(value[round.operands[member]]);
+     [](const Ballot& value, const CallInstance& instance, size_t member) {
+       return std::optional<size_t>(value[instance.operands[member]]);
      }},
     {"count", "sub_group_ballot_bit_count(x)",
-     [](const Ballot& value, const Round& round, size_t) {
-       return std::optional((value & bits_below(round.team.max_size)).count());
+     [](const Ballot& value, const CallInstance& instance, size_t) {
+       return std::optional((value & bits_below(instance.team.max_size)).count());
      }},
     {"inclusive_scan", "sub_group_ballot_inclusive_scan(x)",
-     [](const Ballot& value, const Round&, size_t member) {
+     [](const Ballot& value, const CallInstance&, size_t member) {
        return std::optional((value & bits_below(member + 1)).count());
      }},
     {"exclusive_scan", "sub_group_ballot_exclusive_scan(x)",
-     [](const Ballot& value, const Round&, size_t member) {
+     [](const Ballot& value, const CallInstance&, size_t member) {
        return std::optional((value & bits_below(member)).count());
      }},
     {"find_lsb", "sub_group_ballot_find_lsb(x)",
-     [](const Ballot& value, const Round& round, size_t) { return find_bit(value, round, true); }},
+     [](const Ballot& value, const CallInstance& instance, size_t) { return find_bit(value, instance, true); }},
     {"find_msb", "sub_group_ballot_find_msb(x)",
-     [](const Ballot& value, const Round& round, size_t) { return find_bit(value, round, false); }}};
+     [](const Ballot& value, const CallInstance& instance, size_t) { return find_bit(value, instance, false); }}};
 
 Call reading_call(const Reader& reader, bool is_shared) {
   return {reader.expression,
-          [is_shared](Round& round) {
-            const Ballot shared = random_ballot(round);
-            for (size_t member = 0; member < round.size(); ++member) {
-              set_ballot(round.values, member, is_shared ? shared : random_ballot(round));
-              round.operands[member] = static_cast<uint32_t>(round.rng.below(round.size()));
+          [is_shared](CallInstance& instance) {
+            const Ballot shared = random_ballot(instance);
+            for (size_t member = 0; member < instance.size(); ++member) {
+              set_ballot(instance.values, member, is_shared ? shared : random_ballot(instance));
+              instance.operands[member] = static_cast<uint32_t>(instance.rng.below(instance.size()));
             }
           },
-          [read = reader.read](Round& round) {
-            for (const size_t member : round.callers) {
-              const std::optional<size_t> result = read(ballot_at(round.values, member), round, member);
-              result ? round.expect(member, *result) : round.leave_undefined(member);
+          [read = reader.read](CallInstance& instance) {
+            for (const size_t member : instance.callers) {
+              const std::optional<size_t> result = read(ballot_at(instance.values, member), instance, member);
+              result ? instance.expect(member, *result) : instance.leave_undefined(member);
             }
           }};
 }
 
-Trials readings() {
-  Trials trials;
+Scenarios readings() {
+  Scenarios scenarios;
   CallList together;
   for (const Reader& reader : readers) {
-    const Trial shared = trial_of(ballot_type, uint_type, {reading_call(reader, true)});
-    Trials forms = single("shared", shared) + with_fixed_argument(shared, {0x80c3016d, 0x10204, 0, 0x80000001},
-                                                                  "(uint4)(0x80c3016d, 0x10204, 0, 0x80000001)");
+    const Scenario shared = scenario_of(ballot_type, uint_type, {reading_call(reader, true)});
+    Scenarios forms = single("shared", shared) + with_fixed_argument(shared, {0x80c3016d, 0x10204, 0, 0x80000001},
+                                                                     "(uint4)(0x80c3016d, 0x10204, 0, 0x80000001)");
     // Only the inverse ballot needs all callers to pass one value.
     if (reader.name != "inverse")
-      forms = forms + single("varying", trial_of(ballot_type, uint_type, {reading_call(reader, false)}));
-    trials = trials + concern(reader.name, forms);
+      forms = forms + single("varying", scenario_of(ballot_type, uint_type, {reading_call(reader, false)}));
+    scenarios = scenarios + concern(reader.name, forms);
     together = together + shared.calls;
   }
-  return trials + concern("together", by_any_callers(trial_of(ballot_type, uint_type, together), Tier::quick));
+  return scenarios +
+         concern("together", by_any_callers(scenario_of(ballot_type, uint_type, together), Tier::quick));
 }
 
-const TrialTest bits{info_of("bits_of_ballot", "subgroup.ballot-bits",
-                             "The functions that read a ballot use just the bits that they should, of any value."),
-                     readings()};
+const ScenarioTest bits{
+    info_of("bits_of_ballot", "subgroup.ballot-bits",
+            "The functions that read a ballot use just the bits that they should, of any value."),
+    readings()};
 
-Trial broadcast_of(Type type, Callers callers) {
-  return extension_trial(type, type, {broadcast_call("sub_group_non_uniform_broadcast")}, callers);
+Scenario broadcast_of(Type type, Callers callers) {
+  return extension_scenario(type, type, {broadcast_call("sub_group_non_uniform_broadcast")}, callers);
 }
 
-Trials broadcasts() {
+Scenarios broadcasts() {
   const TypeNames sampled{"char3",  "uchar16", "short2", "ushort8", "int4",   "uint3",
                           "long16", "ulong2",  "half3",  "float8",  "double4"};
   TypeNames others = vector_type_names();
@@ -188,18 +194,18 @@ Trials broadcasts() {
          for_types(others, {}, divergent, Tier::deep);
 }
 
-const TrialTest broadcast{info_of("non_uniform_broadcast", "subgroup.non-uniform-broadcast",
-                                  "The active members get the whole value of the one that they name."),
-                          broadcasts()};
+const ScenarioTest broadcast{info_of("non_uniform_broadcast", "subgroup.non-uniform-broadcast",
+                                     "The active members get the whole value of the one that they name."),
+                             broadcasts()};
 
-Trial first_of(Type type) {
-  const Step model = [](Round& round) {
-    for (const size_t member : round.callers) round.expect_value_of(member, round.callers[0]);
+Scenario first_of(Type type) {
+  const Step model = [](CallInstance& instance) {
+    for (const size_t member : instance.callers) instance.expect_value_of(member, instance.callers[0]);
   };
-  return extension_trial(type, type, {{"sub_group_broadcast_first(x)", any_values, model}}, Callers::marked);
+  return extension_scenario(type, type, {{"sub_group_broadcast_first(x)", any_values, model}}, Callers::marked);
 }
 
-const TrialTest first{
+const ScenarioTest first{
     info_of("first_broadcast", "subgroup.non-uniform-broadcast",
             "sub_group_broadcast_first gives the whole value of the first active member."),
     by_any_callers(first_of(int_type), Tier::standard) + for_types(scalar_types(), {"float"}, first_of)};

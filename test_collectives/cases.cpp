@@ -20,8 +20,8 @@ std::vector<Shape> around_powers_of_two(size_t first, size_t last) {
 
 }  // namespace
 
-TrialTest::TrialTest(TestInfo info, Trials trials)
-    : test(std::move(info), std::move(trials), write_trial, run_trial) {}
+ScenarioTest::ScenarioTest(TestInfo info, Scenarios scenarios)
+    : test(std::move(info), std::move(scenarios), write_scenario, run_scenario) {}
 
 TypeNames core_types() { return {"int", "uint", "long", "ulong", "half", "float", "double"}; }
 TypeNames narrow_types() { return {"char", "uchar", "short", "ushort"}; }
@@ -41,67 +41,68 @@ TypeNames vector_type_names() {
   return names;
 }
 
-Trials single(const std::string& name, Trial trial, Tier tier, const Features& needs) {
-  return {{{.suffix = name, .needs = needs, .tier = tier, .concern = name}, std::tuple(std::move(trial))}};
+Scenarios single(const std::string& name, Scenario scenario, Tier tier, const Features& needs) {
+  return {{{.suffix = name, .needs = needs, .tier = tier, .concern = name}, std::tuple(std::move(scenario))}};
 }
 
-Trials for_types(const TypeNames& types, const TypeNames& quick, const std::function<Trial(Type)>& make,
-                 Tier tier) {
+Scenarios for_types(const TypeNames& types, const TypeNames& quick, const std::function<Scenario(Type)>& make,
+                    Tier tier) {
   static const Axis<Type> all = every_type();
-  Trials trials;
+  Scenarios scenarios;
   for (const Point<Type>& point : all) {
     const Type type = std::get<0>(point.values);
     if (!has(types, type.spelling())) continue;
-    trials.push_back({point.traits, std::tuple(make(type))});
-    trials.back().traits.tier = has(quick, type.spelling()) ? Tier::quick : tier;
+    scenarios.push_back({point.traits, std::tuple(make(type))});
+    scenarios.back().traits.tier = has(quick, type.spelling()) ? Tier::quick : tier;
   }
-  return trials;
+  return scenarios;
 }
 
-Trials concern(const std::string& name, const Trials& trials) {
-  return variants({{.suffix = name, .concern = name}}) * trials;
+Scenarios concern(const std::string& name, const Scenarios& scenarios) {
+  return variants({{.suffix = name, .concern = name}}) * scenarios;
 }
 
-Trials unoptimised(const Trials& trials) {
+Scenarios unoptimised(const Scenarios& scenarios) {
   return variants({{.suffix = "unoptimised",
                     .tier = Tier::standard,
                     .build = {"-cl-opt-disable"},
                     .concern = "unoptimised"}}) *
-         trials;
+         scenarios;
 }
 
-Trials with_fixed_argument(Trial trial, const std::vector<uint64_t>& bits, const std::string& literal) {
-  trial.fixed_bits = bits;
-  trial.fixed_literal = literal;
-  trial.argument = Argument::uniform;
-  const Trials uniform = single("uniform", trial);
-  trial.argument = Argument::constant;
-  return uniform + single("constant", trial);
+Scenarios with_fixed_argument(Scenario scenario, const std::vector<uint64_t>& bits, const std::string& literal) {
+  scenario.fixed_bits = bits;
+  scenario.fixed_literal = literal;
+  scenario.argument = Argument::uniform;
+  const Scenarios uniform = single("uniform", scenario);
+  scenario.argument = Argument::constant;
+  return uniform + single("constant", scenario);
 }
 
 CallList with_booleans(CallList calls) {
   for (Call& call : calls) {
-    call.draw = [draw = call.draw](Round& round) {
-      draw(round);
-      for (size_t member = 0; member < round.size(); ++member)
-        round.values.set_lane(member, 0, round.values.lane(member) != 0);
+    call.draw = [draw = call.draw](CallInstance& instance) {
+      draw(instance);
+      for (size_t member = 0; member < instance.size(); ++member)
+        instance.values.set_lane(member, 0, instance.values.lane(member) != 0);
     };
   }
   return calls;
 }
 
-Trials with_both_truths(Trial trial, Tier tier) {
-  const Trials any_int = single("any_int", trial, tier);
-  trial.calls = with_booleans(trial.calls);
-  return single("booleans", trial, tier) + any_int;
+Scenarios with_both_truths(Scenario scenario, Tier tier) {
+  const Scenarios any_int = single("any_int", scenario, tier);
+  scenario.calls = with_booleans(scenario.calls);
+  return single("booleans", scenario, tier) + any_int;
 }
 
-Trials in_every_shape(const Trial& trial, std::string_view remainder_rule) {
-  Trials trials;
-  const auto add = [&](const std::string& name, const std::vector<Shape>& shapes, Tier tier) -> Trial& {
+Scenarios in_every_shape(const Scenario& scenario, std::string_view remainder_rule) {
+  Scenarios scenarios;
+  const auto add = [&](const std::string& name, const std::vector<Shape>& shapes, Tier tier) -> Scenario& {
     const bool is_uneven = !shapes[0].uneven_dimensions.empty();
-    trials.push_back(single(name, trial, tier, is_uneven ? Features{Feature::non_uniform_groups} : Features{})[0]);
-    Trial& added = std::get<0>(trials.back().values);
+    scenarios.push_back(
+        single(name, scenario, tier, is_uneven ? Features{Feature::non_uniform_groups} : Features{})[0]);
+    Scenario& added = std::get<0>(scenarios.back().values);
     added.shapes = shapes;
     if (is_uneven) added.rule = remainder_rule;
     return added;
@@ -125,7 +126,7 @@ Trials in_every_shape(const Trial& trial, std::string_view remainder_rule) {
   add("remainder_of_one", {{{32}, {2}, {}, {0}}, {{8, 4}, {2, 2}, {}, {0, 1}}}, Tier::standard).has_thin_remainder =
       true;
   add("remainder_of_required_size", {{{12, 3}, {2, 2}, {}, {0, 1}}}, Tier::standard).requires_size = true;
-  return trials;
+  return scenarios;
 }
 
 std::vector<Shape> usual_shapes(Scope scope) {
@@ -141,12 +142,13 @@ std::vector<Shape> extension_shapes() {
 
 Call broadcast_call(const std::string& function) {
   return {function + "(x, n)",
-          [](Round& round) {
-            const size_t source = round.callers[round.position(round.number, round.callers.size())];
-            round.operands.assign(round.size(), static_cast<uint32_t>(source));
+          [](CallInstance& instance) {
+            const size_t source = instance.callers[instance.position(instance.number, instance.callers.size())];
+            instance.operands.assign(instance.size(), static_cast<uint32_t>(source));
           },
-          [](Round& round) {
-            for (const size_t member : round.callers) round.expect_value_of(member, round.operands[member]);
+          [](CallInstance& instance) {
+            for (const size_t member : instance.callers)
+              instance.expect_value_of(member, instance.operands[member]);
           }};
 }
 

@@ -1,18 +1,18 @@
 #pragma once
 
-// Types, shapes and calls that several tests share, and ways to list trials as cases.
+// Types, shapes and calls that several tests share, and ways to list scenarios as cases.
 
 #include "test_collectives/arithmetic.hpp"
-#include "test_collectives/trial.hpp"
+#include "test_collectives/scenario.hpp"
 
 namespace clvet::collectives {
 
-using Trials = Axis<Trial>;
+using Scenarios = Axis<Scenario>;
 using TypeNames = std::vector<std::string>;
 
-/// Declares a test whose cases are trials.
-struct TrialTest {
-  TrialTest(TestInfo info, Trials trials);
+/// Declares a test whose cases are scenarios.
+struct ScenarioTest {
+  ScenarioTest(TestInfo info, Scenarios scenarios);
 
   Test test;
 };
@@ -24,23 +24,24 @@ TypeNames scalar_types();
 TypeNames vector_type_names();
 
 /// One case, which is a concern of its own if it has a name.
-Trials single(const std::string& name, Trial trial, Tier tier = Tier::standard, const Features& needs = {});
+Scenarios single(const std::string& name, Scenario scenario, Tier tier = Tier::standard,
+                 const Features& needs = {});
 /// A case for each type. Those in `quick` are in the quick tier, and the others in `tier`.
-Trials for_types(const TypeNames& types, const TypeNames& quick, const std::function<Trial(Type)>& make,
-                 Tier tier = Tier::standard);
+Scenarios for_types(const TypeNames& types, const TypeNames& quick, const std::function<Scenario(Type)>& make,
+                    Tier tier = Tier::standard);
 /// The same cases as one concern, with its name before theirs.
-Trials concern(const std::string& name, const Trials& trials);
+Scenarios concern(const std::string& name, const Scenarios& scenarios);
 /// The same cases under -cl-opt-disable, in the default tier.
-Trials unoptimised(const Trials& trials);
+Scenarios unoptimised(const Scenarios& scenarios);
 /// Two cases in which every `x` is the same: loaded from one address, and as a literal.
-Trials with_fixed_argument(Trial trial, const std::vector<uint64_t>& bits, const std::string& literal);
+Scenarios with_fixed_argument(Scenario scenario, const std::vector<uint64_t>& bits, const std::string& literal);
 /// The same calls with 1 for every true predicate, so that a driver which mistakes other values still meets the
 /// rest of a test.
 CallList with_booleans(CallList calls);
 /// Two cases: with predicates of 0 and 1, and with any int.
-Trials with_both_truths(Trial trial, Tier tier);
+Scenarios with_both_truths(Scenario scenario, Tier tier);
 /// A case for each kind of work-group. A failure in a smaller last group cites `remainder_rule`.
-Trials in_every_shape(const Trial& trial, std::string_view remainder_rule);
+Scenarios in_every_shape(const Scenario& scenario, std::string_view remainder_rule);
 
 /// An odd 1-D size and an even 2-D one. Some drivers compile a kernel anew for each size, so there are few.
 std::vector<Shape> usual_shapes(Scope scope);

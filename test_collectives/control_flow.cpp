@@ -232,20 +232,20 @@ const std::vector<Flow> flows{
      after_tile, false, Tier::standard, Tile::variable}};
 
 /// Where paths are `apart`, each team has an `n` of its own. Otherwise a work-group has one.
-Trial trial_of(const Flow& flow, Scope scope, bool apart) {
-  const Step draw = [apart](Round& round) {
-    const size_t path = apart ? round.rng.below(6) : (round.launch_word + round.team.group.index) % 6;
-    round.operands.assign(round.size(), static_cast<uint32_t>(path));
-    for (const size_t member : round.callers) round.values.set_lane(member, 0, round.rng.word());
+Scenario scenario_of(const Flow& flow, Scope scope, bool apart) {
+  const Step draw = [apart](CallInstance& instance) {
+    const size_t path = apart ? instance.rng.below(6) : (instance.launch_word + instance.team.group.index) % 6;
+    instance.operands.assign(instance.size(), static_cast<uint32_t>(path));
+    for (const size_t member : instance.callers) instance.values.set_lane(member, 0, instance.rng.word());
   };
-  const Step model = [run = flow.model](Round& round) {
-    round.expected =
-        run(each(round.operands, [&](size_t i) { return static_cast<uint32_t>(round.values.lane(i)); }),
-            round.operands[0]);
+  const Step model = [run = flow.model](CallInstance& instance) {
+    instance.expected =
+        run(each(instance.operands, [&](size_t i) { return static_cast<uint32_t>(instance.values.lane(i)); }),
+            instance.operands[0]);
   };
   const Type type = type_named("uint");
   // The 1-D form of work_group_broadcast is only for 1-D groups.
-  const bool is_flat = scope == Scope::work_group && flow.statements.find("broadcast") != std::string::npos;
+  const bool is_1d_only = scope == Scope::work_group && flow.statements.find("broadcast") != std::string::npos;
   return {.scope = scope,
           .in = type,
           .out = type,
@@ -253,40 +253,40 @@ Trial trial_of(const Flow& flow, Scope scope, bool apart) {
                      .draw = draw,
                      .model = model,
                      .statements = "\n      uint r = x;" + flow.statements}},
-          .shapes = {{{77}, {12}}, is_flat ? Shape{{32}, {12}} : Shape{{32, 3}, {4, 3}}},
+          .shapes = {{{77}, {12}}, is_1d_only ? Shape{{32}, {12}} : Shape{{32, 3}, {4, 3}}},
           .tile = flow.tile,
           .definitions = flow.definitions,
-          .needs_siblings = apart};
+          .needs_several_sub_groups = apart};
 }
 
-Trials every_flow(Scope scope, bool apart) {
-  Trials trials;
+Scenarios every_flow(Scope scope, bool apart) {
+  Scenarios scenarios;
   for (const Flow& flow : flows) {
     if (apart && !flow.branches) continue;
-    const Trials one = single(flow.name, trial_of(flow, scope, apart), flow.tier);
-    trials = trials + one + (flow.tier == Tier::quick ? unoptimised(one) : Trials{});
+    const Scenarios one = single(flow.name, scenario_of(flow, scope, apart), flow.tier);
+    scenarios = scenarios + one + (flow.tier == Tier::quick ? unoptimised(one) : Scenarios{});
   }
-  return trials;
+  return scenarios;
 }
 
-const TrialTest work_groups{{.name = "work_group_flow",
-                             .summary = "Collectives work wherever a whole work-group goes, and damage nothing.",
-                             .rules = {"collective.control-flow"},
-                             .needs = {Feature::collectives}},
-                            every_flow(Scope::work_group, false)};
+const ScenarioTest work_groups{{.name = "work_group_flow",
+                                .summary = "Collectives work wherever a whole work-group goes, and damage nothing.",
+                                .rules = {"collective.control-flow"},
+                                .needs = {Feature::collectives}},
+                               every_flow(Scope::work_group, false)};
 
-const TrialTest together{
+const ScenarioTest together{
     {.name = "sub_group_flow",
      .summary = "Sub-group functions work wherever a whole work-group goes, and damage nothing.",
      .rules = {"subgroup.control-flow"},
      .needs = {Feature::sub_groups}},
     every_flow(Scope::sub_group, false)};
 
-const TrialTest apart{{.name = "sub_group_own_flow",
-                       .summary = "Each sub-group takes a path of its own to its calls.",
-                       .rules = {"subgroup.own-control-flow"},
-                       .needs = {Feature::sub_groups}},
-                      every_flow(Scope::sub_group, true)};
+const ScenarioTest apart{{.name = "sub_group_own_flow",
+                          .summary = "Each sub-group takes a path of its own to its calls.",
+                          .rules = {"subgroup.own-control-flow"},
+                          .needs = {Feature::sub_groups}},
+                         every_flow(Scope::sub_group, true)};
 
 }  // namespace
 }  // namespace clvet::collectives

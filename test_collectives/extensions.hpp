@@ -15,7 +15,7 @@ inline TestInfo extension_info(const std::string& name, const std::string& exten
           .needs = {Feature::sub_groups, needs_extension("cl_khr_subgroup_" + extension)}};
 }
 
-inline Trial extension_trial(Type in, Type out, CallList calls, Callers callers) {
+inline Scenario extension_scenario(Type in, Type out, CallList calls, Callers callers) {
   return {.scope = Scope::sub_group,
           .in = in,
           .out = out,
@@ -24,16 +24,8 @@ inline Trial extension_trial(Type in, Type out, CallList calls, Callers callers)
           .callers = callers};
 }
 
-/// The trial as called by all members, by marked ones, by odd and by even ones, and by all without optimisation.
-/// `tier` is that of the second.
-inline Trials by_any_callers(Trial trial, Tier tier) {
-  const auto by = [&](Callers callers) {
-    trial.callers = callers;
-    return trial;
-  };
-  return single("converged", by(Callers::all)) + single("divergent", by(Callers::marked), tier) +
-         single("odd_ids", by(Callers::odd)) + single("even_ids", by(Callers::even)) +
-         unoptimised(single("", by(Callers::all)));
-}
+/// The scenario as called by all members, by marked ones, by odd and by even ones, by marked ones through a callee,
+/// by all without optimisation, and by all in tiny and 3-D work-groups. `tier` is that of the second.
+Scenarios by_any_callers(const Scenario& scenario, Tier tier);
 
 }  // namespace clvet::collectives

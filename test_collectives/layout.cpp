@@ -122,22 +122,22 @@ void expect_equal_sizes(Fixture& fx, const Range& range, const HostView& places,
   expect_numbering(fx, range, places, unequal_size(teams), true);
 }
 
-void depend_on(Fixture& fx, const HostView& places) {
+void require_same_places(Fixture& fx, const HostView& places) {
   const HostView recorded = fx.staged(places.contents());
   fx.calls().journal().write(
       formatted("if (memcmp({}, {}, {})) STOP(CANNOT_RUN, \"the data were made for other sub-groups than these\");",
                 places.address.text, recorded.address.text, places.bytes()));
 }
 
-void write_survey(KernelSource& out) {
+void write_place_recorder(KernelSource& out) {
   out << R"(
-  kernel void $survey(global uint* places, uint capacity) {
+  kernel void $record_places(global uint* places, uint capacity) {
     $IDS
     const uint slot = group * capacity + item;)"
       << record_place << "\n  }";
 }
 
-HostView survey(Fixture& fx, const Kernel& kernel, const Range& range) {
+HostView record_places(Fixture& fx, const Kernel& kernel, const Range& range) {
   const Buffer places = fx.poisoned_words(words_per_place * slot_count(range));
   fx.launch(kernel, range, places, volume(range.local));
   return fx.download(places);

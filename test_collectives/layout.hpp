@@ -37,11 +37,11 @@ Teams sub_groups_of(Fixture& fx, const Range& range, const HostView& places);
 /// Ends the case unless, in each work-group, all sub-groups but the last have one size and the last is no larger.
 void expect_equal_sizes(Fixture& fx, const Range& range, const HostView& places, const Teams& teams);
 /// What follows depends on this division, so a reproducer gives no verdict on a driver that chooses another.
-void depend_on(Fixture& fx, const HostView& places);
+void require_same_places(Fixture& fx, const HostView& places);
 
-/// The kernel `$survey`, which does nothing but record places.
-void write_survey(KernelSource& out);
+/// The kernel `$record_places`, which does nothing but record places.
+void write_place_recorder(KernelSource& out);
 /// Launches such a kernel, and returns the places.
-HostView survey(Fixture& fx, const Kernel& kernel, const Range& range);
+HostView record_places(Fixture& fx, const Kernel& kernel, const Range& range);
 
 }  // namespace clvet::collectives

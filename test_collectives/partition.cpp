@@ -8,40 +8,43 @@ namespace {
 
 using Shapes = std::vector<Shape>;
 
-const Shapes flat{{{1}, {3}}, {{3}, {3}}, {{45}, {3}, {1001}}, {{64}, {3}}, {{largest_size}, {2}}};
-const Shapes solid{{{20, 3}, {2, 2}}, {{1, 37}, {2, 2}}, {{5, 3, 4}, {2, 2, 2}, {1, 20, 300}}};
+const Shapes shapes_1d{{{3}, {3}}, {{45}, {3}, {1001}}, {{64}, {3}}, {{largest_size}, {2}}};
+const Shapes shapes_2d_and_3d{{{20, 3}, {2, 2}}, {{1, 37}, {2, 2}}, {{5, 3, 4}, {2, 2, 2}, {1, 20, 300}}};
 const Shapes uneven{{{64}, {3}, {}, {0}}, {{32, 6}, {2, 2}, {}, {0, 1}}};
 
-Trials asking(const std::string& name, size_t (*answer)(const Round&)) {
+Scenarios asking(const std::string& name, size_t (*answer)(const CallInstance&)) {
   const Type type = type_named("uint");
-  const Step model = [answer](Round& round) {
-    for (const size_t member : round.callers) round.expect(member, answer(round));
+  const Step model = [answer](CallInstance& instance) {
+    for (const size_t member : instance.callers) instance.expect(member, answer(instance));
   };
   const auto in = [&](const Shapes& shapes) {
-    return Trial{Scope::sub_group, type, type, {{"get_" + name + "()", any_values, model}}, shapes};
+    return Scenario{Scope::sub_group, type, type, {{"get_" + name + "()", any_values, model}}, shapes};
   };
-  return concern(name, single("1d", in(flat)) + single("2d_and_3d", in(solid)) +
+  return concern(name, single("one_item", in({{{1}, {3}}})) + single("1d", in(shapes_1d)) +
+                           single("2d_and_3d", in(shapes_2d_and_3d)) +
                            single("remainder", in(uneven), Tier::quick, {Feature::non_uniform_groups}) +
-                           unoptimised(single("", in({flat[2], solid[0]}))));
+                           unoptimised(single("", in({shapes_1d[1], shapes_2d_and_3d[0]}))));
 }
 
-const TrialTest counts{
+const ScenarioTest counts{
     {.name = "sub_group_get",
      .summary = "The sizes and counts that a work-item is told agree with the ids that all work-items have.",
      .rules = {"subgroup.partition"},
      .needs = {Feature::sub_groups}},
-    asking("sub_group_size", [](const Round& round) { return round.size(); }) +
-        asking("max_sub_group_size", [](const Round& round) { return round.first_team.max_size; }) +
-        asking("num_sub_groups", [](const Round& round) { return round.team.teams_in_group; }) +
-        asking("enqueued_num_sub_groups", [](const Round& round) { return round.first_team.teams_in_group; })};
+    asking("sub_group_size", [](const CallInstance& instance) { return instance.size(); }) +
+        asking("max_sub_group_size", [](const CallInstance& instance) { return instance.first_team.max_size; }) +
+        asking("num_sub_groups", [](const CallInstance& instance) { return instance.team.teams_in_group; }) +
+        asking("enqueued_num_sub_groups",
+               [](const CallInstance& instance) { return instance.first_team.teams_in_group; })};
 
 Axis<Shapes> kinds_of_group() {
-  return separate_concerns(choices<Shapes>(
-      {{"1d", flat}, {"2d_and_3d", solid}, {"remainder", uneven, {Feature::non_uniform_groups}, Tier::standard}}));
+  return separate_concerns(choices<Shapes>({{"1d", shapes_1d},
+                                            {"2d_and_3d", shapes_2d_and_3d},
+                                            {"remainder", uneven, {Feature::non_uniform_groups}, Tier::standard}}));
 }
 
 void for_each_range(Fixture& fx, const Shapes& shapes, void (*check)(Fixture&, const Kernel&, const Range&)) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   for (const Shape& shape : shapes) {
     const Range range = fx.limits(kernel).range_for(shape);
     fx.subcase(concat(range), [&] { check(fx, kernel, range); });
@@ -49,7 +52,7 @@ void for_each_range(Fixture& fx, const Shapes& shapes, void (*check)(Fixture&, c
 }
 
 void check_sizes(Fixture& fx, const Kernel& kernel, const Range& range) {
-  const HostView places = survey(fx, kernel, range);
+  const HostView places = record_places(fx, kernel, range);
   expect_equal_sizes(fx, range, places, sub_groups_of(fx, range, places));
 }
 
@@ -58,15 +61,15 @@ const Test sizes{{.name = "sub_group_equal_sizes",
                   .rules = {"subgroup.partition"},
                   .needs = {Feature::sub_groups}},
                  kinds_of_group(),
-                 write_survey,
+                 write_place_recorder,
                  [](Fixture& fx, const Shapes& shapes) { for_each_range(fx, shapes, check_sizes); }};
 
 /// One work-group alone is the pattern for every full-size one of a larger launch.
 void check_mapping(Fixture& fx, const Kernel& kernel, const Range& range) {
   const Range alone{range.local, range.local};
-  const HostView pattern = survey(fx, kernel, alone);
-  depend_on(fx, pattern);
-  const HostView places = survey(fx, kernel, range);
+  const HostView pattern = record_places(fx, kernel, alone);
+  require_same_places(fx, pattern);
+  const HostView places = record_places(fx, kernel, range);
   for (const Group& group : range.groups()) {
     if (group.items() != volume(range.local)) continue;
     fx.expect_equal(formatted("the places in work-group {}, against those in a launch of one", group.index),
@@ -79,7 +82,7 @@ const Test mapping{{.name = "sub_group_stable_mapping",
                     .rules = {"subgroup.stable-mapping"},
                     .needs = {Feature::sub_groups}},
                    kinds_of_group(),
-                   write_survey,
+                   write_place_recorder,
                    [](Fixture& fx, const Shapes& shapes) { for_each_range(fx, shapes, check_mapping); }};
 
 }  // namespace

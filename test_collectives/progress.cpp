@@ -7,20 +7,20 @@ namespace clvet::collectives {
 namespace {
 
 /// About a second of loads on a CPU. The wait has a bound so that a driver that fails does not hang its device.
-constexpr uint32_t patience = UINT32_MAX;
+constexpr uint32_t max_spins = UINT32_MAX;
 
 /// Only the first member of each of the two sub-groups takes part, so no work-item waits for one of its own
 /// sub-group.
 void write_wait(KernelSource& out, bool first_waits) {
   out.bind("WAITER", first_waits ? "0" : "last").bind("RELEASER", first_waits ? "last" : "0") << R"(
-  kernel void $wait(volatile global atomic_uint* flag, global uint* seen, global uint* count, uint patience) {
+  kernel void $wait(volatile global atomic_uint* flag, global uint* seen, global uint* count, uint max_spins) {
     const uint last = get_num_sub_groups() - 1;
     if (get_sub_group_local_id() != 0) return;
     if (get_sub_group_id() == 0) *count = last + 1;
     if (last == 0) return;
     if (get_sub_group_id() == $WAITER) {
       uint value = 0;
-      for (uint i = 0; i < patience && value == 0; ++i)
+      for (uint i = 0; i < max_spins && value == 0; ++i)
         value = atomic_load_explicit(flag, memory_order_relaxed, memory_scope_work_group);
       *seen = value;
     }
@@ -34,19 +34,19 @@ void expect_release(Fixture& fx) {
       fx.device_info<cl_bool>(NAMED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS)).value == CL_FALSE)
     Fixture::skip("needs independent forward progress of sub-groups");
   const Kernel kernel = fx.kernel("wait");
-  bool had_siblings = false;
+  bool had_several = false;
   for (const Extent& wanted : {Extent{8, 4}, Extent{256}, Extent{64, 4}}) {
     const Extent local = fx.limits(kernel).fit(wanted);
     fx.subcase("local " + join(local, "x"), [&] {
       const Buffer seen = fx.writable(Words{1});
       const Buffer count = fx.poisoned_words(1);
-      fx.launch(kernel, {local, local}, fx.writable(Words{0}), seen, count, patience);
+      fx.launch(kernel, {local, local}, fx.writable(Words{0}), seen, count, max_spins);
       fx.expect_equal("the flag, when the waiting sub-group stopped looking", seen, Words{1});
       const size_t sub_groups = fx.download(count).contents().lane(0);
-      had_siblings |= sub_groups > 1 && sub_groups <= volume(local);
+      had_several |= sub_groups > 1 && sub_groups <= volume(local);
     });
   }
-  if (!had_siblings) lack_evidence(fx, "no work-group had a second sub-group");
+  if (!had_several) lack_evidence(fx, "no work-group had a second sub-group");
 }
 
 const Test progress{

@@ -27,24 +27,25 @@ Traced<size_t> ask(Fixture& fx, const Kernel& kernel, const Query& query, const 
 
 Teams launch_one_group(Fixture& fx, const Kernel& kernel, const Extent& local) {
   const Range range{local, local};
-  const HostView places = survey(fx, kernel, range);
+  const HostView places = record_places(fx, kernel, range);
   Teams teams = sub_groups_of(fx, range, places);
-  depend_on(fx, places);
+  require_same_places(fx, places);
   return teams;
 }
 
 using Extents = std::vector<Extent>;
 
+/// An answer can be wrong for a work-group of one item too.
 void for_each_size(Fixture& fx, const Kernel& kernel, const Extents& wanted,
                    const std::function<void(const Extent&)>& check) {
   for (const Extent& each : wanted) {
-    const Extent local = fx.limits(kernel).fit(each);
+    const Extent local = fx.limits(kernel).largest(each);
     fx.subcase("local " + join(local, "x"), [&] { check(local); });
   }
 }
 
 void compare_with_launch(Fixture& fx, bool is_count, const Extents& sizes) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   const Query& query = is_count ? count_query : max_size_query;
   for_each_size(fx, kernel, sizes, [&](const Extent& local) {
     const Teams teams = launch_one_group(fx, kernel, local);
@@ -66,7 +67,7 @@ const Test for_range{
     separate_concerns(choices<bool>({{"max_size", false}, {"count", true}})) *
         separate_concerns(choices<Extents>({{"1d", {{1}, {3}, {45}, {64}, {largest_size}}},
                                             {"2d_and_3d", {{20, 3}, {1, 37}, {32, 2}, {5, 3, 4}, {16, 1, 2}}}})),
-    write_survey,
+    write_place_recorder,
     compare_with_launch};
 
 /// The answer goes to guarded memory with room for just so many dimensions.
@@ -104,7 +105,7 @@ void check_size_for(Fixture& fx, const Kernel& kernel, size_t count, size_t dime
 }
 
 void possible_counts(Fixture& fx, const std::vector<size_t>& dimension_counts) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   const size_t most = ask(fx, kernel, most_query).value;
   for (const size_t count : std::set<size_t>{1, 2, 3, 7, std::max<size_t>(most, 1)}) {
     for (const size_t dimensions : dimension_counts) {
@@ -116,7 +117,7 @@ void possible_counts(Fixture& fx, const std::vector<size_t>& dimension_counts) {
 
 /// A count that a 1-D launch has just shown, with whole sub-groups, is not an impossible one.
 void counts_seen(Fixture& fx) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   for_each_size(fx, kernel, {{64}, {256}}, [&](const Extent& local) {
     const Teams teams = launch_one_group(fx, kernel, local);
     if (teams.back().slots.size() != teams[0].max_size) return;
@@ -126,7 +127,7 @@ void counts_seen(Fixture& fx) {
 }
 
 void expect_impossible(Fixture& fx, size_t count) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   for (size_t dimensions = 1; dimensions <= 3; ++dimensions) {
     for (const Traced<size_t>& size : local_size_for(fx, kernel, count, dimensions))
       fx.expect_value(formatted("the local size for {} sub-groups", count), size, 0);
@@ -149,18 +150,18 @@ const Test for_count{
             {"impossible", [](Fixture& fx) { expect_impossible(fx, fx.device().max_group_size + 1); }},
             // The product of this count and a sub-group's size wraps around to a small number.
             {"overflowing", [](Fixture& fx) { expect_impossible(fx, SIZE_MAX / 2 + 2); }, {}, Tier::standard}}),
-    write_survey,
+    write_place_recorder,
     run_check};
 
 void within_the_device(Fixture& fx) {
-  const Traced<size_t> most = ask(fx, fx.kernel("survey"), most_query);
+  const Traced<size_t> most = ask(fx, fx.kernel("record_places"), most_query);
   fx.expect_at_least(most_query.text, most, 1);
   fx.expect_at_most(most_query.text, most, fx.device_info<cl_uint>(NAMED(CL_DEVICE_MAX_NUM_SUB_GROUPS)));
 }
 
 /// A driver may keep its word by refusing a launch that would have too many sub-groups.
 void expect_within_limit(Fixture& fx, const Extents& sizes) {
-  const Kernel kernel = fx.kernel("survey");
+  const Kernel kernel = fx.kernel("record_places");
   const Traced<size_t> most = ask(fx, kernel, most_query);
   for_each_size(fx, kernel, sizes, [&](const Extent& local) {
     const Range range{local, local};
@@ -183,7 +184,7 @@ const Test limits{
     checks({{"of_device", within_the_device},
             {"none_demanded",
              [](Fixture& fx) {
-               fx.expect_value(demanded_query.text, ask(fx, fx.kernel("survey"), demanded_query), 0);
+               fx.expect_value(demanded_query.text, ask(fx, fx.kernel("record_places"), demanded_query), 0);
              }},
             {"1d",
              [](Fixture& fx) {
@@ -195,7 +196,7 @@ const Test limits{
              },
              {},
              Tier::standard}}),
-    write_survey,
+    write_place_recorder,
     run_check};
 
 constexpr uint32_t demanded_count = 2;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/suite/loader.hpp"
 #include "test_collectives/layout.hpp"
 
 namespace clvet::collectives {
@@ -40,14 +41,19 @@ std::vector<DeviceId> two_devices(Fixture& fx) {
           calls.adopt(DeviceId(ids.value[1], ids.text + "[1]"))};
 }
 
+void null_kernel(Fixture& fx, Request& request) {
+  require_no_loader(fx);
+  request.kernel = nullptr;
+}
+
 void foreign_device(Fixture& fx, Request& request) {
   const std::vector<DeviceId> devices = two_devices(fx);
-  request.kernel = fx.new_context({devices[0]}).kernel("survey");
+  request.kernel = fx.new_context({devices[0]}).kernel("record_places");
   request.device = devices[1];
 }
 
 void ambiguous_device(Fixture& fx, Request& request) {
-  request.kernel = fx.new_context(two_devices(fx)).kernel("survey");
+  request.kernel = fx.new_context(two_devices(fx)).kernel("record_places");
   request.device = nullptr;
 }
 
@@ -56,7 +62,7 @@ const Traced<cl_int> invalid_value = NAMED(CL_INVALID_VALUE);
 const Axis<Mistake> mistakes_of_input = separate_concerns(choices<Mistake>(
     {{"null_input", {[](Fixture&, Request& request) { request.input = nullptr; }, invalid_value}},
      {"empty_input", {[](Fixture&, Request& request) { request.input_bytes = 0; }, invalid_value}},
-     {"ragged_input",
+     {"fractional_input",
       {[](Fixture&, Request& request) { request.input_bytes = sizeof(size_t) + 1; }, invalid_value},
       {},
       Tier::standard},
@@ -66,14 +72,14 @@ const Axis<Mistake> mistakes_of_input = separate_concerns(choices<Mistake>(
 const Axis<Mistake> other_mistakes = separate_concerns(choices<Mistake>(
     {{"unknown_query",
       {[](Fixture&, Request& request) { request.query = NAMED(CL_KERNEL_FUNCTION_NAME); }, invalid_value}},
-     {"null_kernel", {[](Fixture&, Request& request) { request.kernel = nullptr; }, NAMED(CL_INVALID_KERNEL)}},
+     {"null_kernel", {null_kernel, NAMED(CL_INVALID_KERNEL)}},
      {"foreign_device", {foreign_device, NAMED(CL_INVALID_DEVICE)}, {}, Tier::standard},
      {"null_device_of_two", {ambiguous_device, NAMED(CL_INVALID_DEVICE)}, {}, Tier::standard}}));
 
 using Query = Traced<cl_kernel_sub_group_info>;
 
 void expect_refused(Fixture& fx, const Mistake& mistake, const Query& query) {
-  Request request{fx.kernel("survey"), fx.device_id(), query, sizeof(size_t), fx.calls().sizes({1, 1})};
+  Request request{fx.kernel("record_places"), fx.device_id(), query, sizeof(size_t), fx.calls().sizes({1, 1})};
   const auto attempt = [&] {
     return fx.calls().attempt(api::clGetKernelSubGroupInfo, request.kernel, request.device, request.query,
                               request.input_bytes, request.input, request.room,
@@ -93,7 +99,7 @@ const Test errors{{.name = "sub_group_query_errors",
                        {"count", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)},
                        {"local_size", NAMED(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT), {}, Tier::standard}}) +
                       other_mistakes* choices<Query>({{"", NAMED(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)}}),
-                  write_survey,
+                  write_place_recorder,
                   expect_refused};
 
 }  // namespace

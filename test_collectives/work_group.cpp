@@ -10,26 +10,28 @@ const std::string family = "work_group";
 const Type int_type = type_named("int");
 const Features core{Feature::collectives};
 
-Trial trial_of(Type type, CallList calls) { return {scope, type, type, std::move(calls), usual_shapes(scope)}; }
-
-Trials votes(bool needs_all) {
-  Trial trial = trial_of(int_type, {vote_call(family, needs_all)});
-  // There are enough groups for a dissenter of each kind in each position.
-  trial.shapes = {{{67}, {140}}, {{16, 4}, {12, 12}}, {{largest_size}, {6}}};
-  return with_both_truths(trial, Tier::quick) + with_fixed_argument(trial, {1}, "1");
+Scenario scenario_of(Type type, CallList calls) {
+  return {scope, type, type, std::move(calls), usual_shapes(scope)};
 }
 
-const TrialTest all{{.name = "work_group_all",
-                     .summary = "work_group_all is false just when some predicate is 0, wherever it is.",
-                     .rules = {"collective.vote"},
-                     .needs = core},
-                    votes(true)};
+Scenarios votes(bool needs_all) {
+  Scenario scenario = scenario_of(int_type, {vote_call(family, needs_all)});
+  // There are enough groups for a dissenter of each kind in each position.
+  scenario.shapes = {{{67}, {140}}, {{16, 4}, {12, 12}}, {{largest_size}, {6}}};
+  return with_both_truths(scenario, Tier::quick) + with_fixed_argument(scenario, {1}, "1");
+}
 
-const TrialTest any{{.name = "work_group_any",
-                     .summary = "work_group_any is true just when some predicate is not 0, wherever it is.",
-                     .rules = {"collective.vote"},
-                     .needs = core},
-                    votes(false)};
+const ScenarioTest all{{.name = "work_group_all",
+                        .summary = "work_group_all is false just when some predicate is 0, wherever it is.",
+                        .rules = {"collective.vote"},
+                        .needs = core},
+                       votes(true)};
+
+const ScenarioTest any{{.name = "work_group_any",
+                        .summary = "work_group_any is true just when some predicate is not 0, wherever it is.",
+                        .rules = {"collective.vote"},
+                        .needs = core},
+                       votes(false)};
 
 /// The ids are literals, and the call is made in the groups that have such a work-item.
 Call constant_broadcast(const Extent& id) {
@@ -40,27 +42,28 @@ Call constant_broadcast(const Extent& id) {
   Extent full = id;
   full.resize(3);
   return {"work_group_broadcast(x, " + join(id, ", ") + ')', any_values,
-          [full](Round& round) {
-            const auto& size = round.team.group.size;
-            for (const size_t member : round.callers)
-              round.expect_value_of(member, (full[2] * size[1] + full[1]) * size[0] + full[0]);
+          [full](CallInstance& instance) {
+            const auto& size = instance.team.group.size;
+            for (const size_t member : instance.callers)
+              instance.expect_value_of(member, (full[2] * size[1] + full[1]) * size[0] + full[0]);
           },
           join(conditions, " && "),
-          [full](const Round& round) {
-            const auto& size = round.team.group.size;
+          [full](const CallInstance& instance) {
+            const auto& size = instance.team.group.size;
             return full[0] < size[0] && full[1] < size[1] && full[2] < size[2];
           }};
 }
 
-Trials broadcasts(const Shape& shape, const Shape& largest, const Extent& constant_id, const std::string& quick) {
+Scenarios broadcasts(const Shape& shape, const Shape& largest, const Extent& constant_id,
+                     const std::string& quick) {
   const size_t dimensions = shape.group.size();
   const auto from = [&](Type type, CallList calls, std::vector<Shape> shapes) {
-    return Trial{scope, type, type, std::move(calls), std::move(shapes)};
+    return Scenario{scope, type, type, std::move(calls), std::move(shapes)};
   };
   const CallList chosen{broadcast_call(scope, dimensions)};
   Shape uneven{shape.group, Extent(dimensions, 2), Extent(dimensions, 11)};
   for (size_t d = 0; d < dimensions; ++d) uneven.uneven_dimensions.push_back(d);
-  Trial remainder = from(int_type, chosen, {uneven});
+  Scenario remainder = from(int_type, chosen, {uneven});
   remainder.rule = "collective.remainder-group";
   return for_types(core_types(), {quick}, [&](Type type) { return from(type, chosen, {shape}); }) +
          single("largest", from(int_type, chosen, {largest})) +
@@ -77,13 +80,14 @@ TestInfo broadcast_info(const std::string& form) {
           .needs = core};
 }
 
-const TrialTest broadcast_1d{broadcast_info("1d"), broadcasts({{67}, {69}}, {{largest_size}, {4}}, {33}, "long")};
-const TrialTest broadcast_2d{broadcast_info("2d"),
-                             broadcasts({{9, 5}, {7, 7}}, {{largest_size, 64}, {2, 2}}, {2, 3}, "float")};
-const TrialTest broadcast_3d{broadcast_info("3d"),
-                             broadcasts({{5, 3, 4}, {4, 4, 4}}, {{64, 64, 64}, {2, 1, 2}}, {3, 1, 2}, "uint")};
+const ScenarioTest broadcast_1d{broadcast_info("1d"),
+                                broadcasts({{67}, {69}}, {{largest_size}, {4}}, {33}, "long")};
+const ScenarioTest broadcast_2d{broadcast_info("2d"),
+                                broadcasts({{9, 5}, {7, 7}}, {{largest_size, 64}, {2, 2}}, {2, 3}, "float")};
+const ScenarioTest broadcast_3d{broadcast_info("3d"),
+                                broadcasts({{5, 3, 4}, {4, 4, 4}}, {{64, 64, 64}, {2, 1, 2}}, {3, 1, 2}, "uint")};
 
-TrialTest fold_test(Fold fold, Operation operation) {
+ScenarioTest fold_test(Fold fold, Operation operation) {
   const Call call = fold_call(family, fold, operation);
   // The quick tier meets the other functions in one kernel for each type.
   const TypeNames quick =
@@ -93,23 +97,23 @@ TrialTest fold_test(Fold fold, Operation operation) {
                       "order.",
            .rules = {fold == Fold::reduce ? "collective.reduce" : "collective.scan"},
            .needs = core},
-          for_types(core_types(), quick, [&](Type type) { return trial_of(type, {call}); })};
+          for_types(core_types(), quick, [&](Type type) { return scenario_of(type, {call}); })};
 }
 
-const TrialTest folds[]{
+const ScenarioTest folds[]{
     fold_test(Fold::reduce, Operation::add),         fold_test(Fold::reduce, Operation::min),
     fold_test(Fold::reduce, Operation::max),         fold_test(Fold::scan_inclusive, Operation::add),
     fold_test(Fold::scan_inclusive, Operation::min), fold_test(Fold::scan_inclusive, Operation::max),
     fold_test(Fold::scan_exclusive, Operation::add), fold_test(Fold::scan_exclusive, Operation::min),
     fold_test(Fold::scan_exclusive, Operation::max)};
 
-Trial every_function(Type type) {
-  Trial trial = trial_of(type, core_folds(scope));
-  trial.shapes = {{{67}, {12}}, {{largest_size}, {2}}};
-  return trial;
+Scenario every_function(Type type) {
+  Scenario scenario = scenario_of(type, core_folds(scope));
+  scenario.shapes = {{{67}, {12}}, {{largest_size}, {2}}};
+  return scenario;
 }
 
-const TrialTest types{
+const ScenarioTest types{
     {.name = "work_group_functions",
      .summary = "One kernel makes every reduction and scan of a type, in a small work-group and in the largest.",
      .rules = {"collective.types"},
@@ -117,34 +121,35 @@ const TrialTest types{
     for_types(core_types(), {"int", "ulong", "double"}, every_function) +
         unoptimised(for_types({"int", "ulong", "float"}, {}, every_function))};
 
-const TrialTest shapes{{.name = "work_group_shape",
-                        .summary = "Votes, reductions and scans hold in every kind of work-group.",
-                        .rules = {"collective.any-shape", "collective.remainder-group"},
-                        .needs = core},
-                       in_every_shape(trial_of(int_type, sample_of_folds(scope) + boolean_votes(family)),
-                                      "collective.remainder-group")};
+const ScenarioTest shapes{{.name = "work_group_shape",
+                           .summary = "Votes, reductions and scans hold in every kind of work-group.",
+                           .rules = {"collective.any-shape", "collective.remainder-group"},
+                           .needs = core},
+                          in_every_shape(scenario_of(int_type, sample_of_folds(scope) + boolean_votes(family)),
+                                         "collective.remainder-group")};
 
-Trials same_argument(const std::string& type_name, double number, const std::string& literal) {
+Scenarios same_argument(const std::string& type_name, double number, const std::string& literal) {
   const Type type = type_named(type_name);
-  Trial trial = trial_of(type, core_folds(scope));
-  trial.shapes.push_back({{32}, {2}, {}, {0}});
-  return concern(type_name, with_fixed_argument(trial, {bits_of_number(scalar_of(type), number)}, literal));
+  Scenario scenario = scenario_of(type, core_folds(scope));
+  scenario.shapes.push_back({{32}, {2}, {}, {0}});
+  return concern(type_name, with_fixed_argument(scenario, {bits_of_number(scalar_of(type), number)}, literal));
 }
 
-const TrialTest same{{.name = "work_group_same_argument",
-                      .summary = "An argument that the compiler knows to be the same for all still counts once for "
-                                 "each work-item.",
-                      .rules = {"collective.scan"},
-                      .needs = core},
-                     same_argument("int", -6, "-6") + same_argument("float", 1.5, "1.5f")};
+const ScenarioTest same{
+    {.name = "work_group_same_argument",
+     .summary = "An argument that the compiler knows to be the same for all still counts once for "
+                "each work-item.",
+     .rules = {"collective.scan"},
+     .needs = core},
+    same_argument("int", -6, "-6") + same_argument("float", 1.5, "1.5f")};
 
-Trials uniform_arithmetic() {
+Scenarios uniform_arithmetic() {
   using enum Operation;
   const auto of = [](const std::vector<Operation>& operations) {
     return [operations](Type type) {
-      Trial trial = trial_of(type, fold_calls(family, operations));
-      trial.shapes.insert(trial.shapes.end(), {{{257}, {4}}, {{5, 3, 4}, {2, 2, 2}, {}, {0, 2}}});
-      return trial;
+      Scenario scenario = scenario_of(type, fold_calls(family, operations));
+      scenario.shapes.insert(scenario.shapes.end(), {{{257}, {4}}, {{5, 3, 4}, {2, 2, 2}, {}, {0, 2}}});
+      return scenario;
     };
   };
   return concern("mul", for_types(core_types(), {"float"}, of({mul}))) +
@@ -152,7 +157,7 @@ Trials uniform_arithmetic() {
          concern("logical", with_both_truths(of({logical_and, logical_or, logical_xor})(int_type), Tier::quick));
 }
 
-const TrialTest extension{
+const ScenarioTest extension{
     {.name = "work_group_uniform_arithmetic",
      .summary = "Reductions and scans multiply, and combine bits and truth values.",
      .rules = {"collective.uniform-arithmetic"},

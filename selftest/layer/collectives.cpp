@@ -65,9 +65,9 @@ const Behaviour progress{"claim_sub_group_progress", [](const std::string&) {
 const Behaviour predicates{"mend_predicates", [](const std::string&) {
                              add_prelude(R"(
 #define work_group_all(x) work_group_all((x) != 0)
-#define sub_group_non_uniform_reduce_logical_xor(x) sub_group_non_uniform_reduce_logical_xor((x) != 0)
-#define sub_group_non_uniform_scan_inclusive_logical_xor(x) sub_group_non_uniform_scan_inclusive_logical_xor((x) != 0)
-#define sub_group_non_uniform_scan_exclusive_logical_xor(x) sub_group_non_uniform_scan_exclusive_logical_xor((x) != 0))");
+#define sub_group_non_uniform_reduce_logical_xor(x) sub_group_non_uniform_reduce_xor((x) != 0)
+#define sub_group_non_uniform_scan_inclusive_logical_xor(x) sub_group_non_uniform_scan_inclusive_xor((x) != 0)
+#define sub_group_non_uniform_scan_exclusive_logical_xor(x) sub_group_non_uniform_scan_exclusive_xor((x) != 0))");
                            }};
 
 void check_query_arguments(const std::string& /*argument*/) {

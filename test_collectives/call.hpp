@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's model of one team making one collective call.
+// A collective call in a kernel, and the host's model of it.
 
 #include <functional>
 #include <string>
@@ -12,8 +12,8 @@ namespace clvet::collectives {
 
 using Members = std::vector<size_t>;
 
-/// Every array has an element for each member.
-struct Round {
+/// One team making one call. Every array has an element for each member.
+struct CallInstance {
   const Team& team;
   /// The first team of the launch, whose work-group has the full size.
   const Team& first_team;
@@ -43,7 +43,7 @@ struct Round {
   void leave_undefined(size_t member);
 };
 
-using Step = std::function<void(Round&)>;
+using Step = std::function<void(CallInstance&)>;
 
 /// One call in a kernel, with its model.
 struct Call {
@@ -55,7 +55,7 @@ struct Call {
   Step model;
   /// Where the call is defined only in some teams: which, in the kernel and on the host.
   std::string condition{};
-  std::function<bool(const Round&)> holds{};
+  std::function<bool(const CallInstance&)> holds{};
   /// What runs before the expression.
   std::string statements{};
   /// The call is undefined in a launch whose maximum sub-group size is smaller.
@@ -70,7 +70,7 @@ inline CallList operator+(CallList first, const CallList& second) {
 }
 
 /// For a call whose arguments may stay as they start.
-inline void any_values(Round& /*round*/) {}
+inline void any_values(CallInstance& /*instance*/) {}
 
 inline const Scalar& scalar_of(Type type) { return *type.lanes()[0].scalar; }
 inline bool is_floating(const Scalar& scalar) { return scalar.kind == Scalar::Kind::floating; }

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "test_collectives/round.hpp"
+#include "test_collectives/call.hpp"
 
 namespace clvet::collectives {
 
@@ -29,7 +29,7 @@ enum class Argument { varying, uniform, constant };
 /// Local memory that the calls' statements use as `tile`, with a `uint` for each work-item.
 enum class Tile { none, variable, argument };
 
-struct Trial {
+struct Scenario {
   Scope scope;
   /// The types of `x` and of the results.
   Type in;
@@ -39,6 +39,8 @@ struct Trial {
   /// What a wrong result breaks, if not the test's first rule.
   std::string_view rule{};
   Callers callers = Callers::all;
+  /// Each call is made by a function of its own that is not inlined.
+  bool uses_callees = false;
   Argument argument = Argument::varying;
   /// The lanes of `x` where it does not vary, as bits and as a literal.
   std::vector<uint64_t> fixed_bits{};
@@ -51,11 +53,11 @@ struct Trial {
   /// Where a shape is uneven, its last group is one work-item wide.
   bool has_thin_remainder = false;
   /// The case shows nothing unless some work-group has several sub-groups.
-  bool needs_siblings = false;
+  bool needs_several_sub_groups = false;
 };
 
 /// A shape with uneven dimensions is left out on a device without non-uniform work-groups.
-void write_trial(KernelSource& out, const Trial& trial);
-void run_trial(Fixture& fx, const Trial& trial);
+void write_scenario(KernelSource& out, const Scenario& scenario);
+void run_scenario(Fixture& fx, const Scenario& scenario);
 
 }  // namespace clvet::collectives

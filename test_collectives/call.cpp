@@ -1,17 +1,19 @@
-#include "test_collectives/round.hpp"
+#include "test_collectives/call.hpp"
 
 #include <algorithm>
 
 namespace clvet::collectives {
 
-bool Round::is_caller(size_t member) const { return std::binary_search(callers.begin(), callers.end(), member); }
+bool CallInstance::is_caller(size_t member) const {
+  return std::binary_search(callers.begin(), callers.end(), member);
+}
 
-size_t Round::position(size_t turn, size_t count) const {
+size_t CallInstance::position(size_t turn, size_t count) const {
   if (turn == 0) return count - 1;
   return turn == 1 ? 0 : (launch_word + turn) % count;
 }
 
-void Round::expect_value_of(size_t member, size_t source) {
+void CallInstance::expect_value_of(size_t member, size_t source) {
   if (!is_caller(source)) return leave_undefined(member);
   expected.assign(member, values, source);
   const Scalar& scalar = scalar_of(values.type());
@@ -22,7 +24,7 @@ void Round::expect_value_of(size_t member, size_t source) {
   }
 }
 
-void Round::leave_undefined(size_t member) {
+void CallInstance::leave_undefined(size_t member) {
   for (size_t lane = 0; lane < defined.type().lanes().size(); ++lane) defined.set_lane(member, lane, 0);
 }
 
