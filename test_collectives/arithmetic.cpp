@@ -120,6 +120,11 @@ Values min_max_arguments(Operation operation, const Scalar& scalar, size_t count
                                                                 : 0;
   Values values(count);
   for (uint64_t& value : values) value = (shared & kept) | (ordinary_value(scalar, rng) & ~kept);
+  // A smaller team may be the only one of its size. A zero from a member that it lacks must then win.
+  if (instance.number == 0 && instance.size() < instance.first_team.slots.size()) {
+    for (uint64_t& value : values)
+      value = operation == max ? value | scalar.sign_bit() : value & ~scalar.sign_bit();
+  }
   if (instance.number % 3 == 2) return values;
   std::sort(values.begin(), values.end(), [&](uint64_t a, uint64_t b) {
     return operation == max ? rank_of(scalar, a) < rank_of(scalar, b) : rank_of(scalar, a) > rank_of(scalar, b);

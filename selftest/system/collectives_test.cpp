@@ -35,6 +35,10 @@ class Collectives : public CommandTest {
 };
 
 TEST_F(Collectives, UniformArithmeticPassesWhereItIsSupplied) {
+  expect_all_pass("work_group_uniform_arithmetic_mul_float_x1", "supply_uniform_arithmetic");
+}
+
+TEST_F(Collectives, FullUniformArithmeticPassesWhereItIsSupplied) {
   expect_all_pass("work_group_uniform_arithmetic", "supply_uniform_arithmetic");
 }
 
@@ -49,7 +53,7 @@ TEST_F(Collectives, QueriesPassOnceTheyAreMended) {
       "mend_sub_group_query_arguments;mend_sub_group_count_limit;mend_demanded_sub_group_count");
 }
 
-TEST_F(Collectives, AFalseClaimOfProgressFailsWithoutHanging) {
+TEST_F(Collectives, FullFalseClaimOfProgressFailsWithoutHanging) {
   EXPECT_EQ(run("sub_group_forward_progress", "claim_sub_group_progress", "intel").troubles(),
             (Troubles{{"sub_group_forward_progress_first_waits", "fail"}}));
 }
