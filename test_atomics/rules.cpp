@@ -5,7 +5,7 @@
 namespace clvet::atomics {
 namespace {
 
-const SuiteDeclaration suite{{.name = "atomics", .first_words = {"atomic", "litmus"}}};
+const SuiteDeclaration suite{{.name = "atomics", .first_words = {"atomic", "litmus"}, .feature = "atomics"}};
 
 using enum Strength;
 using enum RuleSubject;

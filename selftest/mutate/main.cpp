@@ -72,7 +72,7 @@ std::string line_of(const Finding& finding) {
                            : finding.was_tried
                                ? "SURVIVED"
                                : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
-  return formatted("{:<11}{:<48}{}\n", finding.fault->suite, finding.fault->name, fate);
+  return formatted("{:<15}{:<52} {}\n", finding.fault->suite, finding.fault->name, fate);
 }
 
 std::vector<Finding> try_all(const std::string& pattern, bool is_narrow) {
