@@ -1,6 +1,6 @@
 // From generic pointers back to named ones, by casts and by the to_ functions.
 
-#include "test_address_spaces/journeys.hpp"
+#include "test_address_spaces/constructs.hpp"
 
 namespace clvet::address_spaces {
 namespace {
@@ -24,10 +24,14 @@ KernelParts through_named(const std::string& conversion) {
 const Test casting{
     generic_test("generic_casting", "A pointer that is cast and cast back reaches its object.",
                  "generic.conversions"),
-    journeys(
+    constructs(
         {{"to_named", through_named("(@ $T*)p")},
-         {"to_named_bytes", through_named("(@ $T*)((@ uchar*)((uchar*)p + odd) - odd)"), {}, standard},
-         {"chain", through_named("(@ $T*)(void*)(@ short*)(const volatile char*)(@ void*)(float*)p"), {}, standard},
+         {"to_named_bytes", through_named("(@ $T*)((@ uchar*)((uchar*)p + i) - i)"), {}, standard},
+         // A pointer to a wider type than bytes could be misaligned, which is undefined even if it is not used.
+         {"chain",
+          through_named("(@ $T*)(void*)(@ uchar*)(const volatile char*)(@ void*)(char(*)[2])p"),
+          {},
+          standard},
          {"through_void", {R"(
     void* const untyped = p;
     const volatile void* const qualified = q;
@@ -45,25 +49,25 @@ const Test casting{
           {"$T (*rows)[2] = ($T (*)[2])p;\n    $T *a = ($T*)(rows + 1) - 2, *b = q;\n    $WORK"},
           {},
           standard}}),
-    write_journey, run_journey};
+    write_construct, run_construct};
 
 const Test to_named{
     generic_test("generic_to_address_space",
                  "Loads and stores reach the object through what to_global, to_local or to_private returns.",
                  "generic.to-named"),
-    journeys({{"plain", through_named("to_@(p)")},
-              {"inside_object", through_named("to_@(p + 3) ? to_@(p + 3) - 3 : 0"), {}, standard},
-              {"of_const_void", through_named("(@ $T*)to_@((const void*)p)"), {}, standard},
-              {"in_callee",
-               {through_named("$as_@(p)").body, R"(
+    constructs({{"plain", through_named("to_@(p)")},
+                {"inside_object", through_named("to_@(p + 3) ? to_@(p + 3) - 3 : 0"), {}, standard},
+                {"of_const_void", through_named("(@ $T*)to_@((const void*)p)"), {}, standard},
+                {"in_callee",
+                 {through_named("$as_@(p)").body, R"(
   $NOINLINE global $T* $as_global($T* p) { return to_global(p); }
   $NOINLINE local $T* $as_local($T* p) { return to_local(p); }
   $NOINLINE private $T* $as_private($T* p) { return to_private(p); }
 )"},
-               {},
-               standard},
-              // The usual way to dispatch: whichever conversion succeeds first is used.
-              {"first_that_succeeds", {R"(
+                 {},
+                 standard},
+                // The usual way to dispatch: whichever conversion succeeds first is used.
+                {"first_that_succeeds", {R"(
     $T* const b = q;
     if (to_local(p)) {
       local $T* const a = to_local(p);
@@ -75,7 +79,7 @@ const Test to_named{
       private $T* const a = to_private(p);
       $WORK
     })"}}}),
-    write_journey, run_journey};
+    write_construct, run_construct};
 
 }  // namespace
 }  // namespace clvet::address_spaces

@@ -1,5 +1,5 @@
-// What program-scope and static variables hold at first. No kernel here changes one, but each could as far as the
-// compiler knows, so the values come from the driver's storage and not from folded constants.
+// What program-scope and static variables hold at first. No kernel here changes one, but each could as
+// global_object as the compiler knows, so the values come from the driver's storage and not from folded constants.
 
 #include "test_address_spaces/literals.hpp"
 
@@ -238,14 +238,14 @@ const Test pointers{
                     {"null",
                      {R"(
   global uint *$unset, *$set = 0;
-  local uint* $near;
+  local uint* $to_local_memory;
   private uint* $own;
   constant uint* $fixed;
   struct { uint value; local uint* link; } $partly = {1};)",
-                      "$unset = $set = out; $near++; $own++; $fixed++; $partly.link++;",
+                      "$unset = $set = out; $to_local_memory++; $own++; $fixed++; $partly.link++;",
                       {{"$unset == 0", 1},
                        {"$set == 0", 1},
-                       {"$near == 0", 1},
+                       {"$to_local_memory == 0", 1},
                        {"$own == 0", 1},
                        {"$fixed == 0", 1},
                        {"$partly.link == 0", 1}}}},

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "harness/suite/checks.hpp"
-#include "test_address_spaces/homes.hpp"
+#include "test_address_spaces/pointer_kernel.hpp"
 
 namespace clvet::address_spaces {
 namespace {
@@ -59,7 +59,7 @@ Axis<MathFunction> math_functions() {
                                0, false}}}));
 }
 
-Homes homes_for(const MathFunction& function, Type type) {
+ArrayLayout layout_for(const MathFunction& function, Type type) {
   return {function.stores_int ? shaped_like(type, "int") : type, 4, type, type};
 }
 
@@ -90,29 +90,29 @@ Numbers random_numbers(Fixture& fx, Type type, size_t count) {
 }
 
 void write_math(KernelSource& out, const MathFunction& function, Type type, Origin origin) {
-  write_visit(out, homes_for(function, type), origin,
-              {concat("const $IN x = in[id];\n    out[id] = ", function.call, ';')});
+  write_pointer_kernel(out, layout_for(function, type), origin,
+                       {concat("const $IN x = in[id];\n    out[id] = ", function.call, ';')});
 }
 
 void run_math(Fixture& fx, const MathFunction& function, Type type, Origin origin) {
-  const Homes shape = homes_for(function, type);
+  const ArrayLayout layout = layout_for(function, type);
   const size_t width = type.lanes().size();
-  for_each_visit(fx, fx.kernel("visit"), shape, origin, [&](const Visit& visit) {
-    const size_t items = visit.visitors.size();
-    Numbers homes = random_numbers(fx, shape.type, visit.elements);
+  for_each_launch(fx, fx.kernel("access"), layout, origin, [&](const PointerLaunch& launch) {
+    const size_t items = launch.items.size();
+    Numbers arrays = random_numbers(fx, layout.type, launch.elements);
     const Numbers in = random_numbers(fx, type, items);
     const Buffer out = fx.poisoned(type, items);
-    const Buffer after = visit.launch(homes.array, {fx.upload(in.array), out});
+    const Buffer after = launch.enqueue(arrays.array, {fx.upload(in.array), out});
 
     std::vector<double> returned;
-    for (const Visitor& each : visit.visitors) {
+    for (const WorkItem& each : launch.items) {
       for (size_t lane = 0; lane < width; ++lane) {
         const Results results = function.model(in.lanes[each.id * width + lane]);
         returned.push_back(results.returned);
-        homes.lanes[(each.p + each.i) * width + lane] = results.stored;
+        arrays.lanes[(each.p + each.i) * width + lane] = results.stored;
       }
     }
-    expect_close(fx, "each work-item's 4 global, 4 local and 4 private elements", after, homes.lanes,
+    expect_close(fx, "each work-item's 4 global, 4 local and 4 private elements", after, arrays.lanes,
                  {.ulp = function.ulp});
     if (function.has_defined_accuracy)
       expect_close(fx, "the returned values", out, returned, {.ulp = function.ulp});

@@ -1,7 +1,7 @@
 // Variables keep their values for as long as their program lives.
 
-#include "test_address_spaces/ledger.hpp"
 #include "test_address_spaces/literals.hpp"
+#include "test_address_spaces/variable_model.hpp"
 
 namespace clvet::address_spaces {
 namespace {
@@ -9,90 +9,91 @@ namespace {
 constexpr Tier standard = Tier::standard;
 
 void across_kernels(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Kernel plain = fx.kernel("advance");
   const Kernel calling = fx.kernel("advance_in_callee");
-  for (const Kernel& kernel : {plain, plain, calling, plain, calling, calling}) ledger.step(fx, kernel);
-  ledger.check();
+  for (const Kernel& kernel : {plain, plain, calling, plain, calling, calling}) model.step(fx, kernel);
+  model.check();
 }
 
 void across_many_launches(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Kernel kernel = fx.kernel("advance");
   for (size_t launch = 1; launch <= 300; ++launch) {
-    ledger.step(fx, kernel);
-    if (launch % 100 == 0) ledger.check();
+    model.step(fx, kernel);
+    if (launch % 100 == 0) model.check();
   }
 }
 
 /// Some drivers compile a kernel again for each shape of launch.
 void across_group_sizes(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Kernel kernel = fx.kernel("advance");
   const KernelLimits limits = fx.limits(kernel);
   for (const auto& [group, offset] : {std::pair<size_t, size_t>{1, 0}, {16, 0}, {0, 0}, {16, 70000}, {1, 0}}) {
-    if (group == 0 || limits.fit({group})[0] == group) ledger.step(fx, kernel, {fx.queue()}, group, offset);
+    if (group == 0 || limits.largest({group})[0] == group) model.step(fx, kernel, {fx.queue()}, group, offset);
   }
-  ledger.check();
+  model.check();
 }
 
 void across_queues(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Kernel kernel = fx.kernel("advance");
   const Queue other = fx.new_queue();
   Events last;
   for (const Queue& queue : {other, fx.queue(), other, fx.queue()}) {
-    last = {ledger.step(fx, kernel, {queue, last})};
+    last = {model.step(fx, kernel, {queue, last})};
     fx.flush(queue);
   }
   fx.wait(last);
   fx.calls().release(other);
-  fx.wait({ledger.step(fx, kernel, {fx.new_queue()})});
-  ledger.check();
+  fx.wait({model.step(fx, kernel, {fx.new_queue()})});
+  model.check();
 }
 
 void for_later_kernels(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   for (const char* name : {"advance", "advance", "advance_in_callee"}) {
-    ledger.step(fx, fx.kernel(name));
-    ledger.check();
+    model.step(fx, fx.kernel(name));
+    model.check();
   }
 }
 
 void without_kernels(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   for (const char* name : {"advance", "advance", "advance_in_callee"}) {
     fx.scope([&] {
-      ledger.step(fx, fx.kernel(name));
-      ledger.check();
+      model.step(fx, fx.kernel(name));
+      model.check();
     });
   }
 }
 
 void for_clones(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Kernel kernel = fx.kernel("advance");
   const Kernel early = fx.calls().create(api::clCloneKernel, kernel);
-  ledger.step(fx, kernel);
-  ledger.check();
+  model.step(fx, kernel);
+  model.check();
   const Kernel late = fx.calls().create(api::clCloneKernel, kernel);
-  for (const Kernel& each : {late, early, kernel}) ledger.step(fx, each);
-  ledger.check();
+  for (const Kernel& each : {late, early, kernel}) model.step(fx, each);
+  model.check();
 }
 
 /// The program lives on in its kernels, while another takes whatever storage was freed too early.
 void after_release(Fixture& fx) {
-  Ledger ledger(fx);
+  VariableModel model(fx);
   const Workbench own = with_fresh_program(fx);
   const Kernel kernel = own.kernel("advance");
-  ledger.step(fx, kernel);
-  ledger.check();
+  model.step(fx, kernel);
+  model.check();
   fx.calls().release(own.program());
-  Ledger other(fx, "another program");
+  VariableModel other(fx, "another program");
   other.step(fx, with_fresh_program(fx).kernel("advance"));
   fx.finish(fx.queue());
-  ledger.step(fx, kernel);
-  ledger.check();
+  model.step(fx, kernel);
+  model.check();
+  other.check();
 }
 
 const Test lasting{writing_test("globals_persist", "Every launch finds the variables as the last one left them.",
@@ -105,7 +106,7 @@ const Test lasting{writing_test("globals_persist", "Every launch finds the varia
                                {"without_kernels", without_kernels},
                                {"for_clones", for_clones, {Feature::opencl_2_1}},
                                {"after_release_of_program", after_release, {}, standard}}),
-                   write_ledger, run_check};
+                   write_update_kernels, run_check};
 
 using Types = std::vector<Type>;
 constexpr size_t elements = 5;

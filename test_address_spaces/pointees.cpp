@@ -1,6 +1,6 @@
 // One unqualified pointer, or one function, serves all three spaces.
 
-#include "test_address_spaces/journeys.hpp"
+#include "test_address_spaces/constructs.hpp"
 #include "test_address_spaces/units.hpp"
 
 namespace clvet::address_spaces {
@@ -19,7 +19,7 @@ const Test types{generic_test("generic_variable_gentype",
                           some_types() * per_item() * unoptimised()) +
                      separate_concerns(choices<KernelParts>({{"callee", called, {}, standard}})) *
                          (some_types() + padded_structs()) * per_item(),
-                 write_journey, run_journey};
+                 write_construct, run_construct};
 
 /// More pointers than any calling convention has registers for.
 KernelParts many_parameters() {
@@ -40,33 +40,33 @@ KernelParts many_parameters() {
 
 const Test callees{
     generic_test("generic_callee", "A function takes pointers into any space.", "generic.default-pointee"),
-    journeys({{"inlined", {"$inner(p, q, $PASS);", "\n  static inline void $inner($T* a, $T* b, $REST) $WORK\n"}},
-              {"not_inlined", called},
-              {"nested",
-               {"$outer(q + 1, p + 2, $PASS);", R"(
+    constructs({{"inlined", {"$inner(p, q, $PASS);", "\n  static inline void $inner($T* a, $T* b, $REST) $WORK\n"}},
+                {"not_inlined", called},
+                {"nested",
+                 {"$outer(q + 1, p + 2, $PASS);", R"(
   void $middle($T* a, $T* b, $REST) { $work(a - 2, b, $PASS); }
   $NOINLINE void $outer($T* b, $T* a, $REST) { $middle(a, b - 1, $PASS); }
 )"},
-               {},
-               standard},
-              // A compiler that clones a function for each space must keep the calls apart.
-              {"called_with_each_space", {R"(
+                 {},
+                 standard},
+                // A compiler that clones a function for each space must keep the calls apart.
+                {"called_with_each_space", {R"(
     if (p_space == GLOBAL) $work(in_global, q, $PASS);
     else if (p_space == LOCAL) $work(in_local, q, $PASS);
     else $work(in_private, q, $PASS);)"}},
-              {"with_own_table", {"$look_up(p, q, odd, $PASS);", R"(
+                {"with_own_table", {"$look_up(p, q, odd, $PASS);", R"(
   $NOINLINE void $look_up($T* p, $T* q, uint odd, $REST) {
     $T* const table[] = {q, p, q + 1, p + 1, q + 2, p + 2};
     $T *a = table[odd] - odd / 2, *b = table[odd - 1] - odd / 2;
     $WORK
   }
 )"}},
-              {"many_parameters", many_parameters(), {}, standard}}),
-    write_journey, run_journey};
+                {"many_parameters", many_parameters(), {}, standard}}),
+    write_construct, run_construct};
 
 const Test choosing{
     generic_test("generic_chosen", "Control flow decides which space a pointer has.", "generic.default-pointee"),
-    journeys({{"by_switch", {R"(
+    constructs({{"by_switch", {R"(
     $T *a, *b = q;
     switch (p_space) {
       case GLOBAL: a = in_global; break;
@@ -74,19 +74,19 @@ const Test choosing{
       default: a = in_private;
     }
     $WORK)"}},
-              {"by_ternary_with_named",
-               {R"(
+                {"by_ternary_with_named",
+                 {R"(
     $T* a = p_space == LOCAL ? in_local : p;
     $T* b = q_space != GLOBAL ? q : in_global;
     $WORK)"},
-               {},
-               standard},
-              {"by_table", {R"(
+                 {},
+                 standard},
+                {"by_table", {R"(
     $T* const table[] = {in_global, in_local, in_private};
     $T *a = table[p_space], *b = table[q_space];
     $WORK)"}},
-              {"by_loop_exit",
-               {R"(
+                {"by_loop_exit",
+                 {R"(
     $T *a = in_global, *b = q, *next = in_local;
     for (uint n = 0; n < three; ++n) {
       if (n == p_space) break;
@@ -94,19 +94,19 @@ const Test choosing{
       next = in_private;
     }
     $WORK)"},
-               {},
-               standard},
-              {"by_callee",
-               {"$T *a = $choose(p_space, in_global, in_local, in_private), *b = q;\n    $WORK", R"(
+                 {},
+                 standard},
+                {"by_callee",
+                 {"$T *a = $choose(p_space, in_global, in_local, in_private), *b = q;\n    $WORK", R"(
   $NOINLINE $T* $choose(uint space, global $T* first, local $T* second, private $T* third) {
     if (space == 0) return first;
     if (space == 1) return second;
     return third;
   }
 )"},
-               {},
-               standard}}),
-    write_journey, run_journey};
+                 {},
+                 standard}}),
+    write_construct, run_construct};
 
 const KernelParts around_barrier{R"(
     $T *a = p + i, *b = q + j;
@@ -126,20 +126,20 @@ const Test shapes{
                     {"column", {{1, 33}, {2, 2}}, {}, standard},
                     {"many", {{64}, {300}}, {}, standard},
                     {"remainder", {{16, 3}, {3, 2}, {}, {0, 1}}, {Feature::non_uniform_groups}, standard}}),
-    [](KernelSource& out) { write_journey(out, around_barrier, word(), Origin::per_item); },
+    [](KernelSource& out) { write_construct(out, around_barrier, word(), Origin::per_item); },
     [](Fixture& fx, const Shape& shape) {
-      check_journey(fx, fx.kernel("visit"), word(), Origin::per_item, shape);
+      check_construct(fx, fx.kernel("access"), word(), Origin::per_item, shape);
     }};
 
 void write_units(KernelSource& out) {
-  write_journey(out, {"$outside(p, q, $PASS);", R"(
+  write_construct(out, {"$outside(p, q, $PASS);", R"(
   void $outside($T* a, $T* b, $REST);
   #if UNIT != 1
   void $outside($T* a, $T* b, $REST) $WORK
   #endif
   #if UNIT != 2
 )"},
-                word(), Origin::per_item);
+                  word(), Origin::per_item);
   out << "\n#endif\n";
 }
 
@@ -148,14 +148,14 @@ const Test linked{
                  "generic.default-pointee"),
     linkings(), write_units, [](Fixture& fx, const Linking& linking) {
       const Program program = link_units(fx, compile_units(fx, linking));
-      check_journey(fx, kernel_in(fx, program, "visit"), word(), Origin::per_item);
+      check_construct(fx, kernel_in(fx, program, "access"), word(), Origin::per_item);
     }};
 
 const Test reloaded{
     generic_test("generic_from_binary", "Generic pointers work in a program made from a binary.",
                  "generic.default-pointee"),
     choices<KernelParts>({{"", called, {}, standard, {.from_binary = true}}}) * just_int() * every_origin(),
-    write_journey, run_journey};
+    write_construct, run_construct};
 
 }  // namespace
 }  // namespace clvet::address_spaces

@@ -40,6 +40,9 @@ const Rules rules{
      "An atomic function takes generic pointers to its object and to the expected value."},
     {"generic.packets", stated, "C: Built-in Pipe Read and Write Functions",
      "read_pipe and write_pipe take a generic pointer to the packet."},
+    {"generic.event-list", derived,
+     "C: Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch",
+     "wait_group_events takes a generic pointer to its events."},
     rule_on(invalid_use, {"generic.reject", stated, conversions,
                           "A generic pointer becomes a named one only by a cast, and nothing converts between "
                           "disjoint address spaces."}),

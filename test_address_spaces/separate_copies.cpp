@@ -1,7 +1,7 @@
 // Each program object has its own variables on each device.
 
-#include "test_address_spaces/ledger.hpp"
 #include "test_address_spaces/units.hpp"
+#include "test_address_spaces/variable_model.hpp"
 
 namespace clvet::address_spaces {
 namespace {
@@ -15,8 +15,8 @@ struct Copy {
 
 /// Changes the first copy before the second exists, and then both in turn.
 void expect_apart(Fixture& fx, const Copy& first, const std::function<Copy()>& make_second) {
-  Ledger one(fx, "the first copy");
-  Ledger other(fx, "the second copy");
+  VariableModel one(fx, "the first copy");
+  VariableModel other(fx, "the second copy");
   const std::string_view rule = fx.checking("global.initial-value");
   one.step(first.bench, first.kernel);
   one.check();
@@ -54,9 +54,9 @@ void binary_of_used_program(Fixture& fx) {
 void successor(Fixture& fx) {
   for (const char* owner : {"the first program", "the second program", "the third program"}) {
     fx.scope([&] {
-      Ledger ledger(fx, owner);
-      ledger.step(fx, with_fresh_program(fx).kernel("advance"));
-      ledger.check();
+      VariableModel model(fx, owner);
+      model.step(fx, with_fresh_program(fx).kernel("advance"));
+      model.check();
     });
   }
 }
@@ -96,11 +96,11 @@ const Test apart{writing_test("globals_separate", "What one copy of a program st
                          {"binary_of_used_program", binary_of_used_program, {}, standard},
                          {"after_release", successor, {}, standard},
                          {"other_device", other_device, {}, standard}}),
-                 write_ledger, run_check};
+                 write_update_kernels, run_check};
 
-void write_ledger_unit(KernelSource& out) {
+void write_update_unit(KernelSource& out) {
   out << "#if UNIT != 1\n";
-  write_ledger(out);
+  write_update_kernels(out);
   out << "\n#else\nkernel void $idle(global uint* out) { *out = 0; }\n#endif\n";
 }
 
@@ -110,7 +110,7 @@ const Test linked_twice{{.name = "globals_linked_twice",
                          .needs = {Feature::program_scope_variables},
                          .tier = standard},
                         once(),
-                        write_ledger_unit,
+                        write_update_unit,
                         [](Fixture& fx) {
                           const std::vector<Program> units = compile_units(fx);
                           const auto link = [&] {

@@ -11,12 +11,12 @@ constexpr Tier standard = Tier::standard;
 
 void write_reversal(KernelSource& out) {
   out << R"(
-  uint $board[3 * 64];
+  uint $values[3 * 64];
   kernel void $reverse(global const uint* in, global uint* out) {
     $IDS
-    $board[group * items + item] = in[group * items + item];
+    $values[group * items + item] = in[group * items + item];
     barrier(CLK_GLOBAL_MEM_FENCE);
-    out[group * items + item] = $board[group * items + items - 1 - item];
+    out[group * items + item] = $values[group * items + items - 1 - item];
   })";
 }
 

@@ -1,5 +1,6 @@
 // Large variables, many variables, and the queries about their size.
 
+#include "harness/suite/device_limits.hpp"
 #include "test_address_spaces/literals.hpp"
 #include "test_address_spaces/units.hpp"
 
@@ -50,6 +51,8 @@ Program with_variables_of(Fixture& fx, size_t bytes) {
 
 void run_large(Fixture& fx, size_t most) {
   const size_t bytes = std::min(most, size_limit(fx).value) / block * block;
+  // A limit that is a little too low is globals_size_limit's concern, and must not keep this case from running.
+  if (bytes < 2 * block) require_legal_limit(fx, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE);
   if (bytes < 2 * block) Fixture::skip("needs a larger limit on the size of variables");
   fx.note("bytes", std::to_string(bytes));
   const Kernel kernel = kernel_in(fx, with_variables_of(fx, bytes), "exchange");

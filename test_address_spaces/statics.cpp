@@ -15,27 +15,30 @@ struct Launch {
   size_t items = 1;
 };
 
-struct Script {
+struct Sequence {
   std::string source;
   std::vector<Launch> launches;
 };
 
-void write_script(KernelSource& out, const Script& script) { out.bind("NOINLINE", not_inlined) << script.source; }
+void write_sequence(KernelSource& out, const Sequence& sequence) {
+  out.bind("NOINLINE", not_inlined) << sequence.source;
+}
 
-void follow(Fixture& fx, const Script& script, const std::function<Kernel(const std::string&)>& kernel_named) {
+void launch_each(Fixture& fx, const Sequence& sequence,
+                 const std::function<Kernel(const std::string&)>& kernel_named) {
   size_t number = 0;
-  for (const Launch& launch : script.launches) {
+  for (const Launch& launch : sequence.launches) {
     const Buffer out = fx.poisoned_words(launch.report.size());
     fx.launch(kernel_named(launch.kernel), {{launch.items}}, out);
     fx.expect_equal(formatted("the report of launch {} ({})", ++number, launch.kernel), out, launch.report);
   }
 }
 
-void run_script(Fixture& fx, const Script& script) {
-  follow(fx, script, [&](const std::string& name) { return fx.kernel(name); });
+void run_sequence(Fixture& fx, const Sequence& sequence) {
+  launch_each(fx, sequence, [&](const std::string& name) { return fx.kernel(name); });
 }
 
-const Script counters{R"(
+const Sequence counters{R"(
   uint $inlined(void) { static uint n = 5; return n++; }
   $NOINLINE uint $called(void) { static global uint n = 50; return n++; }
   uint $from_zero(void) { static uint n; return n += 2; }
@@ -54,12 +57,12 @@ const Script counters{R"(
     out[2] = $from_zero();
     out[3] = n++;
   })",
-                      {{"first", {5, 6, 50, 2, 500}},
-                       {"second", {7, 51, 4, 900}},
-                       {"first", {8, 9, 52, 6, 501}},
-                       {"second", {10, 53, 8, 901}}}};
+                        {{"first", {5, 6, 50, 2, 500}},
+                         {"second", {7, 51, 4, 900}},
+                         {"first", {8, 9, 52, 6, 501}},
+                         {"second", {10, 53, 8, 901}}}};
 
-const Script nested{R"(
+const Sequence nested{R"(
   uint $n = 1;
   kernel void $first(global uint* out) {
     for (uint turn = 0; turn < 3; ++turn) {
@@ -80,35 +83,35 @@ const Script nested{R"(
     }
   }
   kernel void $second(global uint* out) { out[0] = $n; })",
-                    {{"first", {100, 12, 101, 1000}}, {"first", {102, 18, 103, 1011}}, {"second", {3}}}};
+                      {{"first", {100, 12, 101, 1000}}, {"first", {102, 18, 103, 1011}}, {"second", {3}}}};
 
-const Script by_address{R"(
+const Sequence by_address{R"(
   $NOINLINE global uint* $slots(void) { static uint slots[4] = {1, 2, 3, 4}; return slots; }
   kernel void $first(global uint* out) { out[get_global_id(0)] = $slots()[get_global_id(0)] *= 10; }
   kernel void $second(global uint* out) { out[get_global_id(0)] = $slots()[3 - get_global_id(0)]; })",
-                        {{"first", {10, 20, 30, 40}, 4},
-                         {"second", {40, 30, 20, 10}, 4},
-                         {"first", {100, 200}, 2},
-                         {"second", {40, 30, 200, 100}, 4}}};
+                          {{"first", {10, 20, 30, 40}, 4},
+                           {"second", {40, 30, 20, 10}, 4},
+                           {"first", {100, 200}, 2},
+                           {"second", {40, 30, 200, 100}, 4}}};
 
-const Script in_called_kernel{R"(
+const Sequence in_called_kernel{R"(
   kernel void $first(global uint* out) { static uint n = 7; *out = n++; }
   kernel void $second(global uint* out) { $first(out); $first(out + 1); })",
-                              {{"first", {7}}, {"second", {8, 9}}, {"first", {10}}}};
+                                {{"first", {7}}, {"second", {8, 9}}, {"first", {10}}}};
 
 const Test statics{writing_test("globals_static", "Each static variable in a function is one lasting object.",
                                 "global.static-local"),
-                   separate_concerns(choices<Script>({{"same_names", counters},
-                                                      {"nested", nested, {}, standard},
-                                                      {"by_address", by_address, {}, standard},
-                                                      {"in_called_kernel", in_called_kernel, {}, standard}})) *
+                   separate_concerns(choices<Sequence>({{"same_names", counters},
+                                                        {"nested", nested, {}, standard},
+                                                        {"by_address", by_address, {}, standard},
+                                                        {"in_called_kernel", in_called_kernel, {}, standard}})) *
                        (once() + unoptimised()),
-                   write_script, run_script};
+                   write_sequence, run_sequence};
 
 const Test aliases{
     writing_test("globals_alias", "A store through a pointer variable changes the variable that it points to.",
                  "global.like-svm"),
-    separate_concerns(choices<Script>(
+    separate_concerns(choices<Sequence>(
         {{"initialised",
           {R"(
   uint $table[3] = {1, 2, 3};
@@ -135,9 +138,9 @@ const Test aliases{
           {Feature::generic_address_space},
           standard}})) *
         (once() + unoptimised()),
-    write_script, run_script};
+    write_sequence, run_sequence};
 
-const Script external{R"(
+const Sequence external{R"(
   uint $bump(void);
   #if UNIT != 2
   extern global uint $shared;
@@ -158,9 +161,9 @@ const Script external{R"(
   kernel void $second(global uint* out) { out[0] = $shared; out[1] = $table[2]; out[2] = $cleared; }
   #endif
 )",
-                      {{"first", {10, 111, 3, 0}}, {"second", {111, 4, 1}}, {"first", {111, 212, 4, 1}}}};
+                        {{"first", {10, 111, 3, 0}}, {"second", {111, 4, 1}}, {"first", {111, 212, 4, 1}}}};
 
-const Script unit_private{R"(
+const Sequence unit_private{R"(
   uint $other(void);
   #if UNIT == 2
   static uint $own = 20;
@@ -175,16 +178,17 @@ const Script unit_private{R"(
   kernel void $second(global uint* out) { out[0] = $own; out[1] = $next(); }
   #endif
 )",
-                          {{"first", {10, 100, 22}}, {"second", {22, 200}}, {"first", {11, 101, 24}}}};
+                            {{"first", {10, 100, 22}}, {"second", {22, 200}}, {"first", {11, 101, 24}}}};
 
 /// Each run links a program of its own, so the one that the harness builds is never written.
 const Test linkage{
     reading_test("globals_link", "Linked units share extern variables and not static ones.", "global.linkage"),
-    separate_concerns(choices<Script>({{"extern", external}, {"static", unit_private, {}, standard}})) * linkings(),
-    [](KernelSource& out, const Script& script, const Linking&) { write_script(out, script); },
-    [](Fixture& fx, const Script& script, const Linking& linking) {
+    separate_concerns(choices<Sequence>({{"extern", external}, {"static", unit_private, {}, standard}})) *
+        linkings(),
+    [](KernelSource& out, const Sequence& sequence, const Linking&) { write_sequence(out, sequence); },
+    [](Fixture& fx, const Sequence& sequence, const Linking& linking) {
       const Program program = link_units(fx, compile_units(fx, linking));
-      follow(fx, script, [&](const std::string& name) { return kernel_in(fx, program, name); });
+      launch_each(fx, sequence, [&](const std::string& name) { return kernel_in(fx, program, name); });
     }};
 
 }  // namespace

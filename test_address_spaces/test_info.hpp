@@ -22,12 +22,13 @@ inline TestInfo writing_test(const std::string& name, const std::string& summary
   return info;
 }
 
+/// Each way to build is a concern of its own, since drivers have bugs that only one of them meets.
 inline Axis<> unoptimised(Tier tier = Tier::standard) {
-  return variants({{.suffix = "unoptimised", .tier = tier, .build = {"-cl-opt-disable"}}});
+  return separate_concerns(variants({{.suffix = "unoptimised", .tier = tier, .build = {"-cl-opt-disable"}}}));
 }
 
 inline Axis<> from_binary(Tier tier = Tier::standard) {
-  return variants({{.suffix = "from_binary", .tier = tier, .build = {.from_binary = true}}});
+  return separate_concerns(variants({{.suffix = "from_binary", .tier = tier, .build = {.from_binary = true}}}));
 }
 
 /// Moves the cases of an axis to this tier, unless they are in a later one.

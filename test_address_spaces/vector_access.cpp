@@ -3,42 +3,44 @@
 #include <bit>
 #include <cmath>
 
-#include "test_address_spaces/homes.hpp"
+#include "test_address_spaces/pointer_kernel.hpp"
 
 namespace clvet::address_spaces {
 namespace {
 
-const std::string all_homes = "each work-item's global, local and private elements";
+const std::string all_arrays = "each work-item's global, local and private elements";
 
 Type scalar_of(Type type) { return type_named(type.lanes()[0].scalar->name); }
 
 /// The accesses start at element 1, so they are aligned for a scalar only.
-Homes scalar_homes(Type vector) { return {scalar_of(vector), 2 * vector.lanes().size() + 2, vector, vector}; }
+ArrayLayout scalar_layout(Type vector) {
+  return {scalar_of(vector), 2 * vector.lanes().size() + 2, vector, vector};
+}
 
 void write_vectors(KernelSource& out, Type vector, Origin origin) {
-  write_visit(out.bind("N", width_of(vector)), scalar_homes(vector), origin, {R"(
+  write_pointer_kernel(out.bind("N", width_of(vector)), scalar_layout(vector), origin, {R"(
     out[id] = vload$N(i % 2, p + 1);
     vstore$N(in[id], j % 2, q + 1);)"});
 }
 
 void run_vectors(Fixture& fx, Type vector, Origin origin) {
   const size_t width = vector.lanes().size();
-  for_each_visit(fx, fx.kernel("visit"), scalar_homes(vector), origin, [&](const Visit& visit) {
-    const size_t items = visit.visitors.size();
-    HostArray homes = fx.random(scalar_of(vector), visit.elements);
+  for_each_launch(fx, fx.kernel("access"), scalar_layout(vector), origin, [&](const PointerLaunch& launch) {
+    const size_t items = launch.items.size();
+    HostArray arrays = fx.random(scalar_of(vector), launch.elements);
     const HostArray in = fx.random(vector, items);
     const Buffer out = fx.poisoned(vector, items);
-    const Buffer after = visit.launch(homes, {fx.upload(in), out});
+    const Buffer after = launch.enqueue(arrays, {fx.upload(in), out});
 
     HostArray loaded(vector, items);
-    for (const auto& [id, p, q, i, j] : visit.visitors) {
+    for (const auto& [id, p, q, i, j] : launch.items) {
       for (size_t lane = 0; lane < width; ++lane)
-        loaded.set_lane(id, lane, homes.lane(p + 1 + i % 2 * width + lane));
+        loaded.set_lane(id, lane, arrays.lane(p + 1 + i % 2 * width + lane));
       for (size_t lane = 0; lane < width; ++lane)
-        homes.set_lane(q + 1 + j % 2 * width + lane, 0, in.lane(id, lane));
+        arrays.set_lane(q + 1 + j % 2 * width + lane, 0, in.lane(id, lane));
     }
     fx.expect_equal("what vload gave", out, loaded);
-    fx.expect_equal(all_homes + " after vstore", after, homes);
+    fx.expect_equal(all_arrays + " after vstore", after, arrays);
   });
 }
 
@@ -55,8 +57,8 @@ const Test vectors{generic_test("generic_vload_vstore", "vload and vstore reach 
 
 constexpr std::array<const char*, 5> roundings{"", "_rte", "_rtz", "_rtp", "_rtn"};
 
-/// The aligned forms keep whole vectors in a home, and the others single halves from element 1 on.
-Homes half_homes(bool is_aligned, Type source) {
+/// The aligned forms keep whole vectors in an array, and the others single halves from element 1 on.
+ArrayLayout half_layout(bool is_aligned, Type source) {
   const size_t slots = is_aligned ? roundings.size() : roundings.size() * source.lanes().size() + 2;
   return {is_aligned ? shaped_like(source, "ushort") : type_named("ushort"), slots, source,
           shaped_like(source, "float"), true};
@@ -69,7 +71,7 @@ void write_halves(KernelSource& out, bool is_aligned, Type source, Origin origin
   for (size_t n = 0; n < roundings.size(); ++n) {
     body += concat("\n    vstore$FORM", roundings[n], "(in[5 * id + ", n, "], (j + ", n, ") % 5, (half*)q$START);");
   }
-  write_visit(out, half_homes(is_aligned, source), origin, {body});
+  write_pointer_kernel(out, half_layout(is_aligned, source), origin, {body});
 }
 
 /// A normal half whose neighbours are finite.
@@ -90,39 +92,39 @@ uint64_t rounded(uint64_t half, size_t quarters, std::string_view rounding) {
 }
 
 void run_halves(Fixture& fx, bool is_aligned, Type source, Origin origin) {
-  const Homes shape = half_homes(is_aligned, source);
+  const ArrayLayout layout = half_layout(is_aligned, source);
   const size_t width = source.lanes().size();
-  const auto place = [&](size_t home, size_t offset, size_t lane) {
-    return is_aligned ? std::pair(home + offset, lane) : std::pair(home + 1 + offset * width + lane, size_t{0});
+  const auto place = [&](size_t array, size_t offset, size_t lane) {
+    return is_aligned ? std::pair(array + offset, lane) : std::pair(array + 1 + offset * width + lane, size_t{0});
   };
-  for_each_visit(fx, fx.kernel("visit"), shape, origin, [&](const Visit& visit) {
-    const size_t items = visit.visitors.size();
-    HostArray before(shape.type, visit.elements);
-    for (size_t n = 0; n < visit.elements; ++n) {
-      for (size_t lane = 0; lane < shape.type.lanes().size(); ++lane)
+  for_each_launch(fx, fx.kernel("access"), layout, origin, [&](const PointerLaunch& launch) {
+    const size_t items = launch.items.size();
+    HostArray before(layout.type, launch.elements);
+    for (size_t n = 0; n < launch.elements; ++n) {
+      for (size_t lane = 0; lane < layout.type.lanes().size(); ++lane)
         before.set_lane(n, lane, random_half(fx.rng()));
     }
-    HostArray homes = before;
+    HostArray arrays = before;
     HostArray in(source, items * roundings.size());
-    HostArray loaded(shape.out, items);
-    for (const auto& [id, p, q, i, j] : visit.visitors) {
+    HostArray loaded(layout.out, items);
+    for (const auto& [id, p, q, i, j] : launch.items) {
       for (size_t lane = 0; lane < width; ++lane) {
         const auto [from, from_lane] = place(p, i, lane);
-        loaded.set_lane(id, lane, widened(before.lane(from, from_lane), 0, *shape.out.lanes()[0].scalar));
+        loaded.set_lane(id, lane, widened(before.lane(from, from_lane), 0, *layout.out.lanes()[0].scalar));
         for (size_t n = 0; n < roundings.size(); ++n) {
           const uint64_t half = random_half(fx.rng());
           // The default rounding depends on the profile, so it gets exact values.
           const size_t quarters = n == 0 ? 0 : fx.rng().below(4);
           in.set_lane(id * roundings.size() + n, lane, widened(half, quarters, *source.lanes()[0].scalar));
           const auto [to, to_lane] = place(q, (j + n) % roundings.size(), lane);
-          homes.set_lane(to, to_lane, rounded(half, quarters, roundings[n]));
+          arrays.set_lane(to, to_lane, rounded(half, quarters, roundings[n]));
         }
       }
     }
-    const Buffer out = fx.poisoned(shape.out, items);
-    const Buffer after = visit.launch(before, {fx.upload(in), out});
+    const Buffer out = fx.poisoned(layout.out, items);
+    const Buffer after = launch.enqueue(before, {fx.upload(in), out});
     fx.expect_equal("what vload_half gave", out, loaded);
-    fx.expect_equal(all_homes + " after vstore_half", after, homes);
+    fx.expect_equal(all_arrays + " after vstore_half", after, arrays);
   });
 }
 

@@ -68,8 +68,9 @@ TEST_F(AddressSpaceSource, ClangAcceptsEachKindAloneAndRefusesEachMisuse) {
   std::set<std::pair<std::string, std::string>> kinds;
   size_t misuses = 0;
   for (const Case& each : all_cases()) {
-    if (each.suite != "address_spaces" || !each.write || !kinds.emplace(each.test, each.traits.concern).second)
-      continue;
+    const bool repeats_source = each.name.ends_with("_unoptimised") || each.name.ends_with("_from_binary");
+    if (each.suite != "address_spaces" || !each.write || repeats_source) continue;
+    if (!kinds.emplace(each.test, each.traits.concern).second) continue;
     const Finished valid = compile(each, "");
     EXPECT_EQ(valid.exit_code, 0) << each.name << valid.output;
     if (contents("case.cl").find("MISUSE") == std::string::npos) continue;

@@ -1,4 +1,4 @@
-#include "test_address_spaces/homes.hpp"
+#include "test_address_spaces/pointer_kernel.hpp"
 
 #include "harness/data/format.hpp"
 
@@ -37,18 +37,18 @@ Axis<Origin> other_origins() {
 
 Axis<Origin> every_origin() { return per_item() + other_origins(); }
 
-void write_visit(KernelSource& out, const Homes& homes, Origin origin, const KernelParts& parts) {
-  out.bind("T", homes.type).bind("IN", homes.in.spelling()).bind("OUT", homes.out.spelling());
-  out.bind("SLOTS", homes.slots).bind("NOINLINE", not_inlined).bind("POINTERS", pointers_for(origin));
-  out.bind("PIECE", homes.is_copied_as_bytes ? "uchar" : "$T");
-  out.bind("PIECES", homes.slots * (homes.is_copied_as_bytes ? homes.type.size() : 1));
+void write_pointer_kernel(KernelSource& out, const ArrayLayout& layout, Origin origin, const KernelParts& parts) {
+  out.bind("T", layout.type).bind("IN", layout.in.spelling()).bind("OUT", layout.out.spelling());
+  out.bind("SLOTS", layout.slots).bind("NOINLINE", not_inlined).bind("POINTERS", pointers_for(origin));
+  out.bind("PIECE", layout.is_copied_as_bytes ? "uchar" : "$T");
+  out.bind("PIECES", layout.slots * (layout.is_copied_as_bytes ? layout.type.size() : 1));
   out.bind("MORE", parts.parameters).bind("BODY", trimmed(parts.body)) << parts.helpers << R"(
-  kernel void $visit(global $T* homes, local $T* tile, global const uint* choices, uint launch_pair, uint three,
+  kernel void $access(global $T* arrays, local $T* tile, global const uint* choices, uint launch_pair, uint three,
                      global const $IN* in, global $OUT* out$MORE) {
     enum { GLOBAL, LOCAL, PRIVATE };
     const uint id = get_global_linear_id();
     const uint i = choices[4 * id], j = choices[4 * id + 1], odd = choices[4 * id + 2];
-    global $T* const in_global = homes + id * 3 * $SLOTS;
+    global $T* const in_global = arrays + id * 3 * $SLOTS;
     local $T* const in_local = tile + get_local_linear_id() * $SLOTS;
     $T in_private[$SLOTS];
     for (uint n = 0; n < $PIECES; ++n) {
@@ -64,40 +64,47 @@ void write_visit(KernelSource& out, const Homes& homes, Origin origin, const Ker
   })";
 }
 
-void for_each_visit(Fixture& fx, const Kernel& kernel, const Homes& homes, Origin origin,
-                    const std::function<void(const Visit&)>& check, const Shape& shape) {
-  const Range range = fx.limits(kernel).range_for(shape, homes.slots * homes.type.size());
-  const auto visit_with = [&](uint32_t launch_pair) {
-    Visit visit{{}, range.items() * spaces * homes.slots, {}};
+Shape usual_shape(const Fixture& fx, const Kernel& kernel, size_t local_bytes_per_item) {
+  const Extent group = fx.limits(kernel).largest({usual_group}, local_bytes_per_item);
+  return {group, {usual_group * usual_group_count / group[0]}};
+}
+
+void for_each_launch(Fixture& fx, const Kernel& kernel, const ArrayLayout& layout, Origin origin,
+                     const std::function<void(const PointerLaunch&)>& check, const std::optional<Shape>& shape) {
+  const size_t array_bytes = layout.slots * layout.type.size();
+  const Range range =
+      fx.limits(kernel).range_for(shape ? *shape : usual_shape(fx, kernel, array_bytes), array_bytes);
+  const auto launch_with = [&](uint32_t launch_pair) {
+    PointerLaunch launch{{}, range.items() * spaces * layout.slots, {}};
     Words choices;
     // Every pair of spaces occurs once there are nine work-items.
     const Words order = fx.rng().permutation(range.items());
     for (size_t id = 0; id < range.items(); ++id) {
       const uint32_t pair = origin == Origin::per_item ? order[id] % (spaces * spaces) : launch_pair;
-      const auto home = [&](uint32_t space) { return (id * spaces + space) * homes.slots; };
-      const Visitor visitor{id, home(pair / spaces), home(pair % spaces), fx.rng().word() % 4, fx.rng().word() % 4};
-      visit.visitors.push_back(visitor);
-      choices.insert(choices.end(), {visitor.i, visitor.j, fx.rng().word() % 3 * 2 + 1, pair});
+      const auto start = [&](uint32_t space) { return (id * spaces + space) * layout.slots; };
+      const WorkItem item{id, start(pair / spaces), start(pair % spaces), fx.rng().word() % 4, fx.rng().word() % 4};
+      launch.items.push_back(item);
+      choices.insert(choices.end(), {item.i, item.j, fx.rng().word() % 3 * 2 + 1, pair});
     }
-    visit.launch = [&](const HostArray& contents, const std::vector<KernelArg>& own_args) {
+    launch.enqueue = [&](const HostArray& contents, const std::vector<KernelArg>& own_args) {
       Buffer all = fx.writable(contents);
-      std::vector<KernelArg> args{all, local_array(homes.type, volume(range.local) * homes.slots),
+      std::vector<KernelArg> args{all, local_array(layout.type, volume(range.local) * layout.slots),
                                   fx.upload(choices), launch_pair, 3};
       args.insert(args.end(), own_args.begin(), own_args.end());
       fx.set_args(kernel, args);
       fx.enqueue_kernel({fx.queue()}, kernel, range);
       return all;
     };
-    check(visit);
+    check(launch);
   };
   if (origin == Origin::per_launch) {
     for (uint32_t pair = 0; pair < spaces * spaces; ++pair) {
       fx.subcase(formatted("{} and {}", space_names[pair / spaces], space_names[pair % spaces]),
-                 [&] { visit_with(pair); });
+                 [&] { launch_with(pair); });
     }
   } else {
     const uint32_t first = static_cast<uint32_t>(origin) % spaces;
-    visit_with(first * spaces + (first + 1) % spaces);
+    launch_with(first * spaces + (first + 1) % spaces);
   }
 }
 

@@ -7,12 +7,12 @@
 namespace clvet::address_spaces {
 
 /// Writes the kernels `$advance` and `$advance_in_callee`, which do the same.
-void write_ledger(KernelSource& out);
+void write_update_kernels(KernelSource& out);
 
-class Ledger {
+class VariableModel {
  public:
   /// `owner` says in messages whose variables these are.
-  explicit Ledger(Fixture& fx, std::string owner = "the program");
+  explicit VariableModel(Fixture& fx, std::string owner = "the program");
 
   /// Enqueues a kernel that reports every variable and then changes it. `group` is 0 for the driver's choice.
   Event step(const Workbench& bench, const Kernel& kernel, const On& on, size_t group = 1, size_t offset = 0);

@@ -1,4 +1,4 @@
-#include "test_address_spaces/ledger.hpp"
+#include "test_address_spaces/variable_model.hpp"
 
 #include "harness/data/format.hpp"
 #include "test_address_spaces/literals.hpp"
@@ -8,12 +8,12 @@ namespace {
 
 constexpr uint32_t first_count = 5;
 
-HostArray given_at_first() { return constants("ledger", word(), Ledger::items); }
+HostArray given_at_first() { return constants("given", word(), VariableModel::items); }
 
 }  // namespace
 
-void write_ledger(KernelSource& out) {
-  out.bind("ITEMS", Ledger::items).bind("GIVEN", literals(given_at_first())).bind("FIRST", first_count);
+void write_update_kernels(KernelSource& out) {
+  out.bind("ITEMS", VariableModel::items).bind("GIVEN", literals(given_at_first())).bind("FIRST", first_count);
   out.bind("NOINLINE", not_inlined).bind("STEP", R"({
     const uint id = get_global_id(0) - get_global_offset(0);
     out[id] = $given[id];
@@ -30,12 +30,13 @@ void write_ledger(KernelSource& out) {
   kernel void $advance_in_callee(global const uint* in, global uint* out) { $callee(in, out); })";
 }
 
-Ledger::Ledger(Fixture& fx, std::string owner) : fx_(&fx), owner_(std::move(owner)), cleared_(items, 0) {
+VariableModel::VariableModel(Fixture& fx, std::string owner)
+    : fx_(&fx), owner_(std::move(owner)), cleared_(items, 0) {
   const HostArray given = given_at_first();
   for (size_t id = 0; id < items; ++id) given_.push_back(static_cast<uint32_t>(given.lane(id)));
 }
 
-Event Ledger::step(const Workbench& bench, const Kernel& kernel, const On& on, size_t group, size_t offset) {
+Event VariableModel::step(const Workbench& bench, const Kernel& kernel, const On& on, size_t group, size_t offset) {
   const Words in = fx_->rng().words(items);
   Words expected = given_;
   expected.insert(expected.end(), cleared_.begin(), cleared_.end());
@@ -49,7 +50,7 @@ Event Ledger::step(const Workbench& bench, const Kernel& kernel, const On& on, s
   return bench.launch(on, kernel, range, bench.upload(in), reports_.back().buffer);
 }
 
-void Ledger::check() {
+void VariableModel::check() {
   for (const Report& report : std::exchange(reports_, {})) {
     fx_->expect_equal(formatted("the variables of {} as launch {} found them", owner_, report.step), report.buffer,
                       report.expected);
