@@ -42,6 +42,7 @@ void write_pointer_kernel(KernelSource& out, const ArrayLayout& layout, Origin o
   out.bind("SLOTS", layout.slots).bind("NOINLINE", not_inlined).bind("POINTERS", pointers_for(origin));
   out.bind("PIECE", layout.is_copied_as_bytes ? "uchar" : "$T");
   out.bind("PIECES", layout.slots * (layout.is_copied_as_bytes ? layout.type.size() : 1));
+  // Unrolling the loops that copy the arrays would only slow the build.
   out.bind("MORE", parts.parameters).bind("BODY", trimmed(parts.body)) << parts.helpers << R"(
   kernel void $access(global $T* arrays, local $T* tile, global const uint* choices, uint launch_pair, uint three,
                      global const $IN* in, global $OUT* out$MORE) {
@@ -51,12 +52,14 @@ void write_pointer_kernel(KernelSource& out, const ArrayLayout& layout, Origin o
     global $T* const in_global = arrays + id * 3 * $SLOTS;
     local $T* const in_local = tile + get_local_linear_id() * $SLOTS;
     $T in_private[$SLOTS];
+    __attribute__((opencl_unroll_hint(1)))
     for (uint n = 0; n < $PIECES; ++n) {
       ((local $PIECE*)in_local)[n] = ((global $PIECE*)in_global)[$PIECES + n];
       ((private $PIECE*)in_private)[n] = ((global $PIECE*)in_global)[2 * $PIECES + n];
     }
     $POINTERS
     $BODY
+    __attribute__((opencl_unroll_hint(1)))
     for (uint n = 0; n < $PIECES; ++n) {
       ((global $PIECE*)in_global)[$PIECES + n] = ((local $PIECE*)in_local)[n];
       ((global $PIECE*)in_global)[2 * $PIECES + n] = ((private $PIECE*)in_private)[n];
