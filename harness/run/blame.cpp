@@ -1,8 +1,8 @@
 #include "harness/run/blame.hpp"
 
 #include "harness/data/hash.hpp"
-#include "harness/suite/selection.hpp"
 #include "harness/suite/device_limits.hpp"
+#include "harness/suite/selection.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -22,6 +22,7 @@ bool is_in_invalid_call(const Result& trouble, const Rule& checked) {
 
 const Rule& broken_rule(const Result& trouble, const Rule& checked) {
   const Cause& cause = trouble.cause;
+  if (cause.symptom == Symptom::refused_build && checked.subject == RuleSubject::building) return checked;
   if (cause.phase == Phase::build || cause.symptom == Symptom::refused_build)
     return rule_named(general_rule::builds);
   if (cause.symptom == Symptom::refused_call && is_lack_of_resources(cause))

@@ -22,6 +22,12 @@ std::optional<Difference> internal::damage_to_guard(Journal& journal, const std:
   if (view.guard_bytes == 0) return {};
   journal.write(formatted("expect_poison({}, {} + {}, {});", std::quoted(what), view.address.text, view.bytes(),
                           view.guard_bytes));
+  // A guard zone that never arrived was not overwritten.
+  if (std::all_of(view.address.value, view.address.value + view.bytes() + view.guard_bytes,
+                  [](uint8_t byte) { return byte == HostView::unread_byte; })) {
+    throw mismatch_in(what, Mismatch::Kind::data,
+                      Mismatch(what + ": a blocking read returned success and delivered nothing"));
+  }
   return compare_in_order(HostArray(type_named("uchar"), view.guard_bytes),
                           {view.address.value + view.bytes(), view.guard_bytes});
 }

@@ -20,6 +20,9 @@ struct Buffer {
 
 /// Host memory that a driver may use until the case or subcase ends.
 struct HostView {
+  /// What the memory holds before a download.
+  static constexpr uint8_t unread_byte = 0x3c;
+
   Traced<uint8_t*> address;
   Type type;
   size_t count;

@@ -158,8 +158,8 @@ HostView Workbench::download(const Buffer& buffer) const {
   const size_t size = buffer.bytes() + buffer.guard_bytes;
   // Were the host memory poison, a read that did nothing would pass for an untouched buffer.
   HostView view{calls().host_memory(size), buffer.type, buffer.count, buffer.guard_bytes};
-  calls().journal().write(formatted("memset({}, 0x3c, {});", view.address.text, size));
-  std::fill_n(view.address.value, size, 0x3c);
+  calls().journal().write(formatted("memset({}, {:#x}, {});", view.address.text, HostView::unread_byte, size));
+  std::fill_n(view.address.value, size, HostView::unread_byte);
   calls().call(api::clEnqueueReadBuffer, buffer.home, buffer.memory, NAMED(CL_TRUE), 0, size, view.address, 0,
                nullptr, nullptr);
   return view;

@@ -75,6 +75,13 @@ const Behaviour refuse_second_launch{"refuse_second", before_launch([] {
                                        return ++launches == 2 ? CL_INVALID_OPERATION : CL_SUCCESS;
                                      })};
 
+/// Every read succeeds, and leaves the caller's memory as it was. It takes no argument.
+const Behaviour read_nothing{
+    "read_nothing", [](const std::string&) {
+      Hooks<&cl_icd_dispatch::clEnqueueReadBuffer>::add(
+          [](const auto&, cl_command_queue queue, auto...) { return driver().clFinish(queue); });
+    }};
+
 const Behaviour exhaust_device{"exhaust_device", before_launch([] { return CL_OUT_OF_RESOURCES; })};
 /// The first such launch in any process is refused, and leaves the file "struck".
 const Behaviour refuse_once{

@@ -27,6 +27,12 @@ TEST_F(NeverFalseBlame, UsersLanguageSkipsWhatItLacksAndYieldsToACasesOwn) {
               HasSubstr("OK: 1 passed"));
 }
 
+TEST_F(NeverFalseBlame, ReadThatDeliversNothingIsNoWriteOutOfBounds) {
+  const Result result = run("barrier_loop_for_optimised", "read_nothing").results.at("barrier_loop_for_optimised");
+  EXPECT_EQ(result.cause.symptom, Symptom::wrong_data);
+  EXPECT_THAT(result.message, HasSubstr("delivered nothing"));
+}
+
 TEST_F(NeverFalseBlame, KilledWorkerIsAnErrorThatAResumeRunsAgain) {
   const Recorded killed =
       recorded(shell(layered("kill_worker=short3*") + six + "--resume --write-baseline known.txt"));
