@@ -33,6 +33,7 @@ set(suites
   address_spaces
   collectives
   atomics
+  svm
 )
 
 include(GNUInstallDirs)

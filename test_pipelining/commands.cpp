@@ -99,12 +99,6 @@ ReadyCommand ready_unmap(Fixture& fx, const Queue& queue) {
 
 }  // namespace
 
-Event ReadyCommand::enqueue(Fixture& fx, const Events& after) const {
-  const Traced<cl_event*> event = fx.calls().variable<cl_event>("event");
-  fx.expect_success(attempt({after.size(), fx.calls().array("cl_event", after), event}));
-  return fx.calls().adopt(read(event));
-}
-
 ReadyCommand CommandType::ready_on(Fixture& fx, const Queue& queue) const {
   if (type.value == CL_COMMAND_UNMAP_MEM_OBJECT) return ready_unmap(fx, queue);
   return {[&fx, queue, call = attempt](const WaitArguments& wait) { return call(fx, queue, wait); }};

@@ -1,22 +1,9 @@
 #pragma once
 
+#include "harness/suite/wait_lists.hpp"
 #include "test_pipelining/stages.hpp"
 
 namespace clvet::pipelining {
-
-/// The end of an enqueue call's arguments, which need not be valid.
-struct WaitArguments {
-  size_t count;
-  Traced<cl_event*> list;
-  Traced<cl_event*> event;
-};
-
-/// A command that lacks only its wait list.
-struct ReadyCommand {
-  std::function<ReturnCode(const WaitArguments&)> attempt;
-
-  Event enqueue(Fixture& fx, const Events& after = {}) const;
-};
 
 /// A small, valid command of one type, on buffers of its own. It needs write_stages().
 struct CommandType {
@@ -26,6 +13,9 @@ struct CommandType {
 
   /// This may wait for the queue, so it comes before anything is held back.
   ReadyCommand ready_on(Fixture& fx, const Queue& queue) const;
+  CommandMaker maker(Fixture& fx) const {
+    return [this, &fx](const Queue& queue) { return ready_on(fx, queue); };
+  }
   /// A marker, a barrier or the migration of a buffer that is in place may give the device nothing to execute.
   bool may_be_idle() const;
 };

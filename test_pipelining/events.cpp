@@ -54,39 +54,6 @@ const Test statuses{{.name = "event_status",
                     write_stages,
                     watch_status};
 
-/// Each command has a queue of its own, and a list in which all events but one are complete.
-void hold_by_each_position(Fixture& fx, const CommandType& command) {
-  const std::vector<std::pair<size_t, size_t>> places{{3, 0}, {3, 1}, {3, 2}, {70, 69}};
-  // A driver that compiles at the first launch would be too slow to run it too early.
-  fx.wait({command.ready_on(fx, fx.queue()).enqueue(fx)});
-  const Event done = fx.marker({fx.queue()});
-  fx.wait({done});
-  std::vector<Queue> queues{fx.queue()};
-  std::vector<ReadyCommand> commands;
-  while (commands.size() < 2 * places.size())
-    commands.push_back(command.ready_on(fx, queues.emplace_back(fx.new_queue())));
-
-  const Event gate = fx.user_event();
-  const Event relay = fx.read({fx.queue(), {gate}}, fx.poisoned_words(1), fx.landing(type_named("uint"), 1));
-  std::vector<std::string> labels;
-  Events events;
-  for (const auto& [length, position] : places) {
-    for (const Event& holder : {gate, relay}) {
-      Events list(length, done);
-      list[position] = holder;
-      events.push_back(commands[events.size()].enqueue(fx, list));
-      labels.push_back(concat("the status behind ",
-                              holder.value == gate.value ? "a user event" : "another queue's command",
-                              ", as event ", position + 1, " of ", length, ','));
-    }
-  }
-  force_order(fx, {gate}, queues, [&] {
-    for (size_t i = 0; i < events.size(); ++i)
-      fx.expect_at_least(labels[i], fx.status_of(events[i]), NAMED(CL_RUNNING));
-  });
-  fx.wait(events);
-}
-
 Axis<CommandType> all_in_the_quick_tier(Axis<CommandType> commands) {
   for (Point<CommandType>& command : commands) command.traits.tier = Tier::quick;
   return commands;
@@ -98,38 +65,15 @@ const Test holding{
      .rules = {"queue.wait-list", "event.user-gates", "queue.cross-queue-event"}},
     all_in_the_quick_tier(command_types()),
     write_stages,
-    hold_by_each_position};
+    [](Fixture& fx, const CommandType& command) { hold_by_each_position(fx, command.maker(fx)); }};
 
-void pass_bad_lists(Fixture& fx, const CommandType& command) {
-  Calls& calls = fx.calls();
-  const Event good = fx.marker({fx.queue()});
-  const Workbench other = other_context(fx);
-  const Event foreign = other.marker({other.queue()});
-  fx.wait({foreign});
-  const auto expect_refusal = [&](const char* label, size_t count, const Events& list, const Traced<cl_int>& code) {
-    fx.subcase(label, [&] {
-      const Traced<cl_event*> event = calls.variable<cl_event>("event");
-      const ReturnCode actual =
-          command.ready_on(fx, fx.queue()).attempt({count, calls.array("cl_event", list), event});
-      // A refused command makes no event, but nothing says what it leaves in the variable.
-      if (actual.value == CL_SUCCESS) calls.adopt(read(event));
-      fx.expect_code(actual, {code});
-    });
-  };
-  expect_refusal("a count without a list", 1, {}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
-  expect_refusal("a list without a count", 0, {good}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
-  expect_refusal("NULL in the list", 2, {good, nullptr}, NAMED(CL_INVALID_EVENT_WAIT_LIST));
-  expect_refusal("another context's event", 2, {good, foreign}, NAMED(CL_INVALID_CONTEXT));
-  fx.checking("queue.wait-list");
-  command.ready_on(fx, fx.queue()).enqueue(fx, {good, good});
-}
-
-const Test bad_lists{{.name = "queue_bad_wait_list",
-                      .summary = "Each command refuses a malformed wait list.",
-                      .rules = {"queue.wait-list-errors", "queue.wait-list"}},
-                     command_types(),
-                     write_stages,
-                     pass_bad_lists};
+const Test bad_lists{
+    {.name = "queue_bad_wait_list",
+     .summary = "Each command refuses a malformed wait list.",
+     .rules = {"queue.wait-list-errors", "queue.wait-list"}},
+    command_types(),
+    write_stages,
+    [](Fixture& fx, const CommandType& command) { pass_bad_wait_lists(fx, command.maker(fx), "queue.wait-list"); }};
 
 void expect_wait(Fixture& fx, size_t count, const Events& list, const Traced<cl_int>& code) {
   fx.expect_code(fx.calls().attempt(api::clWaitForEvents, count, fx.calls().array("cl_event", list)), {code});

@@ -1,106 +1,75 @@
 #include "test_pipelining/graph.hpp"
 
-#include <algorithm>
-#include <array>
+#include "harness/suite/graph_run.hpp"
 
 namespace clvet::pipelining {
 namespace {
 
-using Kind = Command::Kind;
+class Buffers final : public graphs::GraphMemory {
+ public:
+  explicit Buffers(Fixture& fx) : fx_(fx) {}
 
-bool overlap(size_t one, size_t other) { return one == other || std::max(one, other) == Graph::parent; }
+  size_t unit() const override { return aligned_words(fx_.device()); }
+  void create(size_t index, const Words& contents) override { buffers_.emplace(index, fx_.writable(contents)); }
+  void create_part(size_t index) override {
+    buffers_.emplace(index, fx_.sub_buffer(buffers_.at(Graph::parent), index * unit(), unit()));
+  }
+  void warm_up(uint32_t key) override {
+    if (warmed_.insert(key % 3).second)
+      fx_.wait({launch_stage(fx_, {fx_.queue()}, fx_.poisoned_words(unit()), fx_.poisoned_words(unit()), key)});
+  }
 
-bool writes_what_is_used(const Command& writer, const Command& user) {
-  return writer.writes_target() && ((user.has_target() && overlap(writer.target, user.target)) ||
-                                    (user.has_source() && overlap(writer.target, user.source)));
-}
+  Event launch(const On& on, size_t source, size_t target, uint32_t key) override {
+    return launch_stage(fx_, on, buffers_.at(source), buffers_.at(target), key, 0, unit());
+  }
+  Words after_kernel(Words source, uint32_t key) const override { return after_stage(std::move(source), key); }
+  Event copy(const On& on, size_t source, size_t target, size_t first, size_t count) override {
+    return fx_.copy(on, buffers_.at(source), 0, buffers_.at(target), first, count);
+  }
+  Event fill(const On& on, size_t target, size_t first, size_t count, uint32_t word) override {
+    if (!fx_.device().has(Feature::opencl_1_2)) return write(on, target, fx_.staged(Words(count, word)), first);
+    return fx_.calls().enqueue(api::clEnqueueFillBuffer, on.after, on.queue, buffers_.at(target).memory,
+                               fx_.staged(Words{word}).address, 4, first * 4, count * 4);
+  }
+  Event migrate(const On& on, size_t target, const Traced<cl_mem_migration_flags>& flags) override {
+    const Buffer& buffer = buffers_.at(target);
+    if (!fx_.device().has(Feature::opencl_1_2)) return fx_.copy(on, buffer, 0, fx_.poisoned_words(1), 0, 1);
+    return fx_.calls().enqueue(api::clEnqueueMigrateMemObjects, on.after, on.queue, 1,
+                               fx_.calls().array<cl_mem>("cl_mem", {buffer.memory}), flags);
+  }
+  Event write(const On& on, size_t target, const HostView& from, size_t first) override {
+    return fx_.write(on, buffers_.at(target), from, first);
+  }
+  Event read(const On& on, size_t target, const HostView& to, size_t first) override {
+    return fx_.read(on, buffers_.at(target), to, first);
+  }
+  Mapping map(const On& on, size_t target, const Traced<cl_map_flags>& flags, size_t first, size_t count) override {
+    return fx_.map(on, buffers_.at(target), flags, first, count);
+  }
+  Event unmap(const On& on, size_t target, const HostView& mapped) override {
+    return fx_.unmap(on, buffers_.at(target), mapped);
+  }
 
-bool directly_follows(const Graph& graph, size_t later, size_t earlier) {
-  const Command& second = graph.commands[later];
-  const Command& first = graph.commands[earlier];
-  if (std::count(second.waits.begin(), second.waits.end(), earlier) != 0) return true;
-  if (first.kind == Kind::gate || second.kind == Kind::gate || first.queue != second.queue) return false;
-  const bool waits_for_all = second.kind >= Kind::marker && second.waits.empty();
-  return !graph.queues[first.queue] || first.kind == Kind::barrier || waits_for_all;
-}
+  HostView download(size_t index) override { return fx_.download(buffers_.at(index)); }
+
+ private:
+  Fixture& fx_;
+  std::map<size_t, Buffer> buffers_;
+  std::set<uint32_t> warmed_;
+};
 
 }  // namespace
 
-const char* name_of(Kind kind) {
-  constexpr std::array names{"kernel",   "copy",    "write",  "fill",    "map_write", "read",
-                             "map_read", "migrate", "marker", "barrier", "gate"};
-  return names.at(static_cast<size_t>(kind));
-}
-
-size_t Graph::add(Command command) {
-  commands.push_back(std::move(command));
-  return commands.size() - 1;
-}
-
-std::vector<size_t> Graph::conflicts_of(size_t command) const {
-  std::vector<size_t> ordered{command};
-  std::vector<size_t> conflicts;
-  for (size_t earlier = command; earlier-- > 0;) {
-    if (std::any_of(ordered.begin(), ordered.end(),
-                    [&](size_t later) { return directly_follows(*this, later, earlier); })) {
-      ordered.push_back(earlier);
-    } else if (writes_what_is_used(commands[earlier], commands[command]) ||
-               writes_what_is_used(commands[command], commands[earlier])) {
-      conflicts.push_back(earlier);
-    }
-  }
-  return conflicts;
-}
-
-bool Graph::is_valid() const {
-  for (size_t i = 0; i < commands.size(); ++i) {
-    if (!conflicts_of(i).empty()) return false;
-    if (commands[i].has_source() && overlap(commands[i].source, commands[i].target)) return false;
-  }
-  return !commands.empty();
-}
-
-std::optional<Graph> Graph::candidate(size_t index) const {
-  Graph smaller = *this;
-  if (index < commands.size()) {
-    // Whatever waited for the command now waits for what it waited for.
-    const size_t removed = commands.size() - 1 - index;
-    for (Command& command : smaller.commands) {
-      std::vector<size_t>& waits = command.waits;
-      if (std::erase(waits, removed) != 0)
-        waits.insert(waits.end(), commands[removed].waits.begin(), commands[removed].waits.end());
-      for (size_t& wait : waits) wait -= wait > removed ? 1 : 0;
-      std::sort(waits.begin(), waits.end());
-      waits.erase(std::unique(waits.begin(), waits.end()), waits.end());
-    }
-    smaller.commands.erase(smaller.commands.begin() + static_cast<std::ptrdiff_t>(removed));
-    return smaller;
-  }
-  index -= commands.size();
-  for (Command& command : smaller.commands) {
-    if (index < command.waits.size()) {
-      command.waits.erase(command.waits.begin() + static_cast<std::ptrdiff_t>(index));
-      return smaller;
-    }
-    index -= command.waits.size();
-  }
-  return {};
-}
-
 void write_graph(KernelSource& out, const Graph& graph) {
-  const auto memory = [](size_t index) {
-    return index == Graph::parent ? "parent" : concat(index < Graph::parent ? "sub-buffer " : "buffer ", index);
-  };
-  for (size_t i = 0; i < graph.commands.size(); ++i) {
-    const Command& command = graph.commands[i];
-    out << "// " << i << ": " << name_of(command.kind);
-    if (command.has_source()) out << ' ' << memory(command.source) << " to";
-    if (command.has_target()) out << ' ' << memory(command.target);
-    if (command.kind != Kind::gate)
-      out << (graph.queues[command.queue] ? " on out-of-order queue " : " on queue ") << command.queue;
-    out << (command.waits.empty() ? "" : " after ") << join(command.waits, ", ") << '\n';
-  }
+  graphs::list_commands(out, graph, "sub-buffer", "buffer");
   write_stages(out);
+}
+
+void run_graph(Fixture& fx, const Graph& graph) { run_graph_to_its_end(fx, graph, {}); }
+
+void run_graph_to_its_end(Fixture& fx, const Graph& graph, std::string_view rule_of_data) {
+  Buffers buffers(fx);
+  graphs::run_on(fx, buffers, graph, rule_of_data);
 }
 
 }  // namespace clvet::pipelining

@@ -1,64 +1,18 @@
 // Every way to make one command wait for another, for every kind of command, with the first held back.
 
 #include "harness/data/format.hpp"
+#include "harness/suite/command_pairs.hpp"
 #include "test_pipelining/graph.hpp"
 
 namespace clvet::pipelining {
 namespace {
 
+using graphs::by_event, graphs::by_nothing, graphs::contested, graphs::second_uses;
+using graphs::Link, graphs::Use, graphs::Waits;
 using Kind = Command::Kind;
 
-constexpr size_t contested = Graph::first_buffer;
-
-/// A command that uses the contested buffer.
-struct Use {
-  Kind kind;
-  bool as_source = false;
-
-  bool writes() const { return Command{kind}.writes_target() && !as_source; }
-  std::string name() const { return concat(name_of(kind), as_source ? "_from" : ""); }
-  Command command(size_t queue, const std::vector<size_t>& waits, uint32_t key) const {
-    const size_t own = contested + key;
-    return {kind, queue, as_source ? own : contested, as_source ? contested : own, waits, key};
-  }
-};
-
-/// The host takes part in a map, so a map can only come second.
-const std::vector<Use> first_uses{{Kind::kernel}, {Kind::kernel, true}, {Kind::copy}, {Kind::copy, true},
-                                  {Kind::write},  {Kind::fill},         {Kind::read}};
-
-Axis<Use> second_uses() {
-  std::vector<Use> uses = first_uses;
-  uses.insert(uses.end(), {{Kind::map_read}, {Kind::map_write}});
-  std::vector<Choice<Use>> list;
-  for (const Use& use : uses)
-    list.push_back({use.name(), use, {}, use.kind == Kind::kernel && use.as_source ? Tier::quick : Tier::standard});
-  return choices(list);
-}
-
-/// The first command is on queue 0, which may be out of order.
-struct Link {
-  bool out_of_order;
-  size_t second_queue;
-  /// Adds any commands that go between the two, and gives the second one's wait list.
-  std::vector<size_t> (*connect)(Graph&, size_t first);
-};
-
-using Waits = std::vector<size_t>;
-
-Waits by_nothing(Graph& /*graph*/, size_t /*first*/) { return {}; }
-Waits by_event(Graph& /*graph*/, size_t first) { return {first}; }
-
-void run_pairs(Fixture& fx, const Link& link, const Use& second) {
-  for (const Use& first : first_uses) {
-    if (!first.writes() && !second.writes()) continue;
-    fx.subcase("after " + first.name(), [&] {
-      Graph graph{{link.out_of_order, false, false}};
-      const size_t held = graph.add(first.command(0, {graph.add({Kind::gate})}, 1));
-      graph.add(second.command(link.second_queue, link.connect(graph, held), 2));
-      run_graph(fx, graph);
-    });
-  }
+void run_on_buffers(Fixture& fx, const Link& link, const Use& second) {
+  graphs::run_pairs(fx, link, second, run_graph);
 }
 
 const Features out_of_order{Feature::out_of_order};
@@ -68,7 +22,7 @@ const Test in_order{{.name = "queue_in_order",
                      .rules = {"queue.in-order", "event.user-gates"}},
                     choices<Link>({{"", {false, 0, by_nothing}}}) * second_uses(),
                     write_stages,
-                    run_pairs};
+                    run_on_buffers};
 
 const Test events{
     {.name = "queue_wait",
@@ -77,7 +31,7 @@ const Test events{
     choices<Link>({{"across_queues", {false, 1, by_event}}, {"out_of_order", {true, 0, by_event}, out_of_order}}) *
         second_uses(),
     write_stages,
-    run_pairs};
+    run_on_buffers};
 
 Waits by_marker(Graph& graph, size_t /*first*/) { return {graph.add({Kind::marker, 0})}; }
 Waits by_marker_in_third_queue(Graph& graph, size_t first) {
@@ -100,7 +54,7 @@ const Test markers{
                    {"ahead_in_queue", {false, 1, by_listing_in_second_queue<Kind::marker>}}}) *
         second_uses(),
     write_stages,
-    run_pairs};
+    run_on_buffers};
 
 template <bool lists_first>
 Waits by_barrier(Graph& graph, size_t first) {
@@ -128,24 +82,9 @@ const Test barriers{
                    {"for_another_queue", {false, 1, by_listing_in_second_queue<Kind::barrier>}}}) *
         second_uses(),
     write_stages,
-    run_pairs};
+    run_on_buffers};
 
-void run_positions(Fixture& fx, const Use& second) {
-  for (const auto& [length, position] : {std::pair<size_t, size_t>{3, 0}, {3, 1}, {3, 2}, {40, 8}, {40, 39}}) {
-    fx.subcase(
-        formatted("event {} of {} is held", position + 1, length), [&, length = length, position = position] {
-          Graph graph{{false, false, false}};
-          Waits waits;
-          while (waits.size() < length) {
-            const bool is_held = waits.size() == position;
-            waits.push_back(graph.add(is_held ? Use{Kind::write}.command(0, {graph.add({Kind::gate})}, 1)
-                                              : Command{.kind = Kind::read, .queue = 2, .target = contested + 5}));
-          }
-          graph.add(second.command(1, waits, 2));
-          run_graph(fx, graph);
-        });
-  }
-}
+void run_positions(Fixture& fx, const Use& second) { graphs::run_positions(fx, second, run_graph); }
 
 const Test positions{{.name = "queue_long_wait_list",
                       .summary = "Every event of a wait list counts, wherever it stands.",

@@ -1,18 +1,20 @@
+#include "harness/suite/graph_run.hpp"
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "harness/data/format.hpp"
 #include "harness/suite/checks.hpp"
-#include "test_pipelining/graph.hpp"
 
-namespace clvet::pipelining {
+namespace clvet::graphs {
 namespace {
 
 using Kind = Command::Kind;
 
 class GraphRun {
  public:
-  GraphRun(Fixture& fx, const Graph& graph) : fx_(fx), unit_(aligned_words(fx.device())) {
+  GraphRun(Fixture& fx, GraphMemory& memory, const Graph& graph) : fx_(fx), memory_(memory), unit_(memory.unit()) {
     for (const bool out_of_order : graph.queues) {
       queues_.push_back(out_of_order ? fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
                                      : fx.new_queue());
@@ -21,11 +23,8 @@ class GraphRun {
       if (command.has_target()) create(command.target);
       if (command.has_source()) create(command.source);
     }
-    // A driver that compiles at the first launch would be too slow to run it too early.
     for (const Command& command : graph.commands) {
-      if (command.kind == Kind::kernel && warmed_.insert(command.key % 3).second) {
-        fx.wait({launch_stage(fx, {fx.queue()}, fx.poisoned_words(unit_), fx.poisoned_words(unit_), command.key)});
-      }
+      if (command.kind == Kind::kernel) memory.warm_up(command.key);
     }
   }
 
@@ -41,7 +40,7 @@ class GraphRun {
     if (!rule_of_data.empty()) fx_.checking(rule_of_data);
     for (const Reading& reading : readings_) fx_.expect_equal(reading.what, reading.view, reading.expected);
     for (const auto& [index, words] : model_)
-      fx_.expect_equal(formatted("memory object {} at the end", index), buffers_.at(index), words);
+      fx_.expect_equal(formatted("memory object {} at the end", index), memory_.download(index), words);
     if (model_.empty())
       fx_.expect_info<cl_int>(api::clGetEventInfo, events_.back(), NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
                               NAMED(CL_COMPLETE));
@@ -55,14 +54,12 @@ class GraphRun {
   };
 
   void create(size_t index) {
-    if (buffers_.contains(index)) return;
+    if (!created_.insert(index).second) return;
     if (index < Graph::parent) {
       create(Graph::parent);
-      buffers_.emplace(index, fx_.sub_buffer(buffers_.at(Graph::parent), index * unit_, unit_));
+      memory_.create_part(index);
     } else {
-      buffers_.emplace(
-          index,
-          fx_.writable(model_[index] = fx_.rng().words(unit_ * (index == Graph::parent ? Graph::parent : 1))));
+      memory_.create(index, model_[index] = fx_.rng().words(unit_ * (index == Graph::parent ? Graph::parent : 1)));
     }
   }
 
@@ -80,51 +77,46 @@ class GraphRun {
   }
 
   Event use_memory(const Command& command, const On& on) {
-    const Buffer& target = buffers_.at(command.target);
+    const size_t target = command.target;
     if (command.kind == Kind::kernel) {
       const std::span<uint32_t> source = words_of(command.source).first(unit_);
-      const Words result = after_stage({source.begin(), source.end()}, command.key);
-      std::copy(result.begin(), result.end(), words_of(command.target).begin());
-      return launch_stage(fx_, on, buffers_.at(command.source), target, command.key, 0, unit_);
+      const Words result = memory_.after_kernel({source.begin(), source.end()}, command.key);
+      std::copy(result.begin(), result.end(), words_of(target).begin());
+      return memory_.launch(on, command.source, target, command.key);
     }
 
     // A key of 0 covers the whole target. Others leave margins, so that what is overwritten later leaves a trace.
     const size_t first = command.key % 16;
-    const size_t count = (command.kind == Kind::copy ? unit_ : target.count) - first - command.key % 7;
-    const std::span<uint32_t> part = words_of(command.target).subspan(first, count);
-    const bool has_1_2 = fx_.device().has(Feature::opencl_1_2);
+    const size_t count = (command.kind == Kind::copy ? unit_ : words_of(target).size()) - first - command.key % 7;
+    const std::span<uint32_t> part = words_of(target).subspan(first, count);
     switch (command.kind) {
       case Kind::copy:
         std::copy_n(words_of(command.source).begin(), count, part.begin());
-        return fx_.copy(on, buffers_.at(command.source), 0, target, first, count);
+        return memory_.copy(on, command.source, target, first, count);
       case Kind::fill:
         std::fill(part.begin(), part.end(), command.key);
-        if (!has_1_2) return fx_.write(on, target, fx_.staged(Words(count, command.key)), first);
-        return fx_.calls().enqueue(api::clEnqueueFillBuffer, on.after, on.queue, target.memory,
-                                   fx_.staged(Words{command.key}).address, 4, first * 4, count * 4);
+        return memory_.fill(on, target, first, count, command.key);
       case Kind::migrate:
-        if (!has_1_2) return fx_.copy(on, target, 0, fx_.poisoned_words(1), 0, 1);
-        return fx_.calls().enqueue(api::clEnqueueMigrateMemObjects, on.after, on.queue, 1,
-                                   fx_.calls().array<cl_mem>("cl_mem", {target.memory}),
-                                   command.key % 2 == 0 ? Traced<int>(0) : NAMED(CL_MIGRATE_MEM_OBJECT_HOST));
+        return memory_.migrate(on, target,
+                               command.key % 2 == 0 ? Traced<int>(0) : NAMED(CL_MIGRATE_MEM_OBJECT_HOST));
       default: return transfer(command, on, first, part);
     }
   }
 
   Event transfer(const Command& command, const On& on, size_t first, std::span<uint32_t> part) {
-    const Buffer& target = buffers_.at(command.target);
+    const size_t target = command.target;
     const bool writes = command.writes_target();
     if (writes) std::copy_n(fx_.rng().words(part.size()).begin(), part.size(), part.begin());
     const Words words(part.begin(), part.end());
-    const HostView host = writes ? fx_.staged(words) : fx_.landing(target.type, part.size());
+    const HostView host = writes ? fx_.staged(words) : fx_.landing(type_named("uint"), part.size());
     if (!writes)
       readings_.push_back(
           {concat("what command ", events_.size(), " (", name_of(command.kind), ") saw"), host, words});
-    if (command.kind == Kind::write) return fx_.write(on, target, host, first);
-    if (command.kind == Kind::read) return fx_.read(on, target, host, first);
+    if (command.kind == Kind::write) return memory_.write(on, target, host, first);
+    if (command.kind == Kind::read) return memory_.read(on, target, host, first);
 
     const Mapping mapping =
-        fx_.map(on, target, writes ? NAMED(CL_MAP_WRITE) : NAMED(CL_MAP_READ), first, part.size());
+        memory_.map(on, target, writes ? NAMED(CL_MAP_WRITE) : NAMED(CL_MAP_READ), first, part.size());
     // A map that failed to wait is done by now, and the host then uses it as early as a program would.
     bool is_used = false;
     const auto use = [&] {
@@ -136,15 +128,15 @@ class GraphRun {
       if (fx_.status_of(mapping.event).value == CL_COMPLETE) use();
     });
     use();
-    return fx_.unmap({on.queue}, target, mapping.view);
+    return memory_.unmap({on.queue}, target, mapping.view);
   }
 
   Fixture& fx_;
+  GraphMemory& memory_;
   size_t unit_;
   std::vector<Queue> queues_;
-  std::map<size_t, Buffer> buffers_;
+  std::set<size_t> created_;
   std::map<size_t, Words> model_;
-  std::set<uint32_t> warmed_;
   Events events_;
   Events shut_gates_;
   std::vector<Reading> readings_;
@@ -152,13 +144,11 @@ class GraphRun {
 
 }  // namespace
 
-void run_graph(Fixture& fx, const Graph& graph) { run_graph_to_its_end(fx, graph, {}); }
-
-void run_graph_to_its_end(Fixture& fx, const Graph& graph, std::string_view rule_of_data) {
+void run_on(Fixture& fx, GraphMemory& memory, const Graph& graph, std::string_view rule_of_data) {
   if (!graph.is_valid()) throw std::logic_error("the graph has unordered commands that conflict");
-  GraphRun run(fx, graph);
+  GraphRun run(fx, memory, graph);
   for (const Command& command : graph.commands) run.enqueue(command);
   run.finish(rule_of_data);
 }
 
-}  // namespace clvet::pipelining
+}  // namespace clvet::graphs
