@@ -42,13 +42,14 @@ void use_as_flags_allow(Fixture& fx, Sharing sharing, const Flags& access) {
   allocation.expect_model(fx);
 }
 
-const Test with_flags{svm_test("svm_allocate_shared_buffer",
-                               "An allocation with any valid flags can be used as they allow.", {"svm.alloc"}),
-                      allocated_sharings() * choices<Flags>({{"default_access", 0},
-                                                             {"read_write", NAMED(CL_MEM_READ_WRITE)},
-                                                             {"read_only", NAMED(CL_MEM_READ_ONLY)},
-                                                             {"write_only", NAMED(CL_MEM_WRITE_ONLY)}}),
-                      write_transfer, use_as_flags_allow};
+const Test with_flags{
+    svm_test("svm_allocate_shared_buffer", "An allocation with any valid flags can be used as they allow.",
+             {"svm.alloc"}),
+    mostly_coarse(allocated_sharings()) * choices<Flags>({{"default_access", 0},
+                                                          {"read_write", NAMED(CL_MEM_READ_WRITE)},
+                                                          {"read_only", NAMED(CL_MEM_READ_ONLY)},
+                                                          {"write_only", NAMED(CL_MEM_WRITE_ONLY)}}),
+    write_transfer, use_as_flags_allow};
 
 /// Small allocations that stay alive side by side leave an allocator little room to be aligned by luck.
 void check_alignments(Fixture& fx, Sharing sharing) {
@@ -94,7 +95,7 @@ void allocate_and_free(Fixture& fx, Sharing sharing) {
 const Test disjoint{
     svm_test("svm_allocations_are_disjoint",
              "Allocations of many sizes keep their own bytes while others come and go.", {"svm.alloc"}),
-    allocated_sharings(), write_scramble, allocate_and_free};
+    mostly_coarse(allocated_sharings()), write_scramble, allocate_and_free};
 
 const Test free_null{svm_test("svm_free_null", "Freeing NULL harms no allocation.", {"svm.alloc"}), once(),
                      no_kernel, [](Fixture& fx) {
@@ -134,7 +135,7 @@ void use_far_offsets(Fixture& fx, Sharing sharing, uint64_t wanted) {
 const Test far_offsets{
     svm_test("svm_far_offsets", "Kernels, maps, fills and copies reach all of a large allocation.",
              {"svm.alloc", "svm.pointer-argument", "svm.copy-fill"}),
-    buffer_sharings() *
+    mostly_coarse(buffer_sharings()) *
         choices<uint64_t>({{"16_mb", uint64_t{1} << 24}, {"4_gb", uint64_t{1} << 32, {}, Tier::deep}}),
     write_scramble, use_far_offsets};
 

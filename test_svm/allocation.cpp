@@ -35,6 +35,13 @@ Axis<Sharing> sharings(const std::vector<Sharing>& list) {
 Axis<Sharing> buffer_sharings() { return sharings({Sharing::coarse_grain, Sharing::fine_grain}); }
 Axis<Sharing> every_sharing() { return buffer_sharings() + sharings({Sharing::system}); }
 
+Axis<Sharing> mostly_coarse(Axis<Sharing> axis) {
+  for (Point<Sharing>& point : axis) {
+    if (std::get<0>(point.values) != Sharing::coarse_grain) point.traits.tier = Tier::standard;
+  }
+  return axis;
+}
+
 Axis<> unoptimised() {
   return variants({{.suffix = "unoptimised", .tier = Tier::standard, .build = {"-cl-opt-disable"}}});
 }

@@ -18,6 +18,8 @@ Features needs_of(Sharing sharing);
 Axis<Sharing> sharings(const std::vector<Sharing>& list);
 Axis<Sharing> buffer_sharings();
 Axis<Sharing> every_sharing();
+/// Leaves only coarse-grained memory in the quick tier.
+Axis<Sharing> mostly_coarse(Axis<Sharing> axis);
 Axis<> unoptimised();
 Axis<> default_tier();
 

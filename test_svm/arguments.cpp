@@ -49,8 +49,9 @@ Axis<bool> parameter_spaces() { return separate_concerns(choices<bool>({{"global
 const Test passing{
     svm_test("svm_pointer_passing", "A parameter of any type takes a pointer to any element of an allocation.",
              {"svm.pointer-argument"}),
-    sharings({Sharing::coarse_grain}) * parameter_spaces() * (every_type_sampled() + padded_structs()) +
-        sharings({Sharing::fine_grain, Sharing::system}) * parameter_spaces() * some_types() +
+    sharings({Sharing::coarse_grain}) * parameter_spaces() *
+            (every_type_sampled() + padded_structs() * default_tier()) +
+        sharings({Sharing::fine_grain, Sharing::system}) * parameter_spaces() * some_types() * default_tier() +
         every_sharing() * parameter_spaces() * choices<Type>({{"short_x3", type_named("short3")}}) * unoptimised(),
     write_passing, pass_interior_pointers};
 
@@ -93,8 +94,8 @@ void report_addresses(Fixture& fx, Sharing sharing) {
 const Test addresses{svm_test("svm_argument_addresses",
                               "Each of a kernel's many pointer arguments has the address that the host gave it.",
                               {"svm.same-address", "svm.pointer-argument"}),
-                     every_sharing() + sharings({Sharing::coarse_grain}) * unoptimised(), write_reporting,
-                     report_addresses};
+                     mostly_coarse(every_sharing()) + sharings({Sharing::coarse_grain}) * unoptimised(),
+                     write_reporting, report_addresses};
 
 /// Two allocations, and launches that each should scramble a known part of one.
 class Launches {
@@ -187,7 +188,7 @@ const Test lifetimes{
                                          {"alternates_with_buffer", alternates_with_buffer},
                                          {"belongs_to_one_kernel", belongs_to_one_kernel},
                                          {"is_cloned", is_cloned, {Feature::opencl_2_1}}})) *
-        (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain, Sharing::system}) * default_tier()),
+        mostly_coarse(every_sharing()),
     write_scramble, [](Fixture& fx, Sequence sequence, Sharing sharing) {
       Launches launches(fx, sharing);
       sequence(launches);

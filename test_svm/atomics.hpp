@@ -12,7 +12,7 @@ inline TestInfo host_atomics_test(const std::string& name, const std::string& su
 }
 
 inline Axis<Sharing> atomic_sharings() {
-  return sharings({Sharing::atomics, Sharing::system}) + sharings({Sharing::atomics}) * unoptimised();
+  return sharings({Sharing::atomics}) * (once() + unoptimised()) + sharings({Sharing::system}) * default_tier();
 }
 
 inline Svm zeroed_words(Fixture& fx, Sharing sharing, size_t count) {

@@ -91,7 +91,7 @@ void share_with_buffer(Fixture& fx, Route route, Sharing sharing) {
 
 const Test wrapped{
     svm_test("svm_shared_buffer", "A buffer and the allocation under it are one storage.", {"svm.buffer-wrapper"}),
-    routes() * buffer_sharings(), write_scramble, share_with_buffer};
+    routes() * mostly_coarse(buffer_sharings()), write_scramble, share_with_buffer};
 
 void share_with_sub_buffers(Fixture& fx, Route route, Sharing sharing) {
   const size_t unit = round_up(1024, fx.device().sub_buffer_alignment_bytes);
@@ -105,7 +105,7 @@ void share_with_sub_buffers(Fixture& fx, Route route, Sharing sharing) {
 const Test sub_buffers{
     svm_test("svm_shared_sub_buffers", "A sub-buffer is its own part of the allocation under its parent.",
              {"svm.buffer-wrapper"}),
-    routes() * buffer_sharings(), write_scramble, share_with_sub_buffers};
+    routes() * mostly_coarse(buffer_sharings()), write_scramble, share_with_sub_buffers};
 
 void expect_uses_svm(Fixture& fx, const Buffer& buffer, const Traced<cl_bool>& expected) {
   fx.expect_info(api::clGetMemObjectInfo, buffer.memory, NAMED(CL_MEM_USES_SVM_POINTER), expected);

@@ -27,12 +27,12 @@ ReadyCommand on_success(ReadyCommand command, const std::function<void()>& actio
   }};
 }
 
-/// Unmaps when the case ends, if the memory is mapped by then.
+/// Unmaps when the case ends, if the memory is mapped by then. Nothing says that a refused unmap leaves it so.
 std::shared_ptr<bool> track_mapping(Fixture& fx, const Queue& queue, const Svm& svm, bool is_mapped_now) {
   auto is_mapped = std::make_shared<bool>(is_mapped_now);
   fx.calls().on_release([&calls = fx.calls(), queue, svm, is_mapped] {
     if (!*is_mapped) return;
-    calls.call(api::clEnqueueSVMUnmap, queue, svm.at(0), 0, nullptr, nullptr);
+    calls.attempt(api::clEnqueueSVMUnmap, queue, svm.at(0), 0, nullptr, nullptr);
     calls.call(api::clFinish, queue);
   });
   return is_mapped;
@@ -156,8 +156,8 @@ void block_behind_kernel(Fixture& fx, bool maps, Sharing sharing) {
 
 const Test blocking{
     svm_test("svm_blocks_in", "A blocking copy or map returns only once the data is there.", {"svm.commands"}),
-    separate_concerns(choices<bool>({{"memcpy", false}, {"map", true}})) * every_sharing(), write_scramble,
-    block_behind_kernel};
+    separate_concerns(choices<bool>({{"memcpy", false}, {"map", true}})) * mostly_coarse(every_sharing()),
+    write_scramble, block_behind_kernel};
 
 }  // namespace
 }  // namespace clvet::svm

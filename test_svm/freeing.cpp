@@ -79,7 +79,8 @@ void free_behind_work(Fixture& fx, bool is_on_other_queue, Sharing sharing) {
 const Test plain{
     svm_test("svm_enqueue_free", "A free waits for the work before it, and frees what its array had in the call.",
              {"svm.enqueue-free"}),
-    separate_concerns(choices<bool>({{"in_order", false}, {"across_queues", true}})) * buffer_sharings(),
+    separate_concerns(choices<bool>({{"in_order", false}, {"across_queues", true}})) *
+        mostly_coarse(buffer_sharings()),
     write_scramble, free_behind_work};
 
 // The record has the number of calls, the queue, the count, the user data and three pointers. It is not reached
@@ -147,7 +148,8 @@ const Test by_callback{
     svm_test("svm_free_callback",
              "A callback is told once what to free, in queue order, and the driver frees nothing.",
              {"svm.enqueue-free"}),
-    separate_concerns(choices<bool>({{"array_kept", false}, {"array_reused", true}})) * every_sharing(),
+    separate_concerns(choices<bool>({{"array_kept", false}, {"array_reused", true}})) *
+        mostly_coarse(every_sharing()),
     write_scramble, free_by_callback};
 
 }  // namespace

@@ -96,9 +96,8 @@ Axis<Link> links() {
 
 const Test pairs{svm_test("svm_wait", "Each command on an allocation waits for each other that it conflicts with.",
                           {"svm.commands"}),
-                 (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain}) * default_tier()) * links() *
-                     separate_concerns(graphs::second_uses()),
-                 write_mix, [](Fixture& fx, Sharing sharing, const Link& link, const Use& second) {
+                 mostly_coarse(buffer_sharings()) * links() * separate_concerns(graphs::second_uses()), write_mix,
+                 [](Fixture& fx, Sharing sharing, const Link& link, const Use& second) {
                    graphs::run_pairs(fx, link, second, runner_for(sharing));
                  }};
 

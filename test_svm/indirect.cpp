@@ -129,7 +129,7 @@ Axis<Declaring> declarations() {
 const Test declared{
     svm_test("svm_set_kernel_exec_info_svm_ptrs",
              "A kernel reads and writes every allocation of its latest declared set.", {"svm.indirect"}),
-    declarations() * (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain}) * default_tier()) +
+    declarations() * mostly_coarse(buffer_sharings()) +
         Axis<Declaring>{declarations().front()} * buffer_sharings() * unoptimised(),
     write_scramble_listed, [](Fixture& fx, Declaring declare, Sharing sharing) { declare(fx, sharing); }};
 

@@ -70,7 +70,7 @@ void map_each_region(Fixture& fx, Sharing sharing, const MapFlags& flags) {
 const Test one_region{
     svm_test("svm_map", "A mapped region has the device's bytes, and the unmap gives back just the host's.",
              {"svm.coarse-map"}),
-    (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain, Sharing::system}) * default_tier()) *
+    mostly_coarse(every_sharing()) *
         separate_concerns(choices<MapFlags>({{"read", NAMED(CL_MAP_READ)},
                                              {"write", NAMED(CL_MAP_WRITE)},
                                              {"read_write", NAMED(CL_MAP_READ | CL_MAP_WRITE)},
@@ -104,7 +104,7 @@ const MapFlags for_both = NAMED(CL_MAP_READ | CL_MAP_WRITE);
 
 const Test several_regions{
     svm_test("svm_maps", "Several regions of one allocation can be mapped at once.", {"svm.coarse-map"}),
-    buffer_sharings() *
+    mostly_coarse(buffer_sharings()) *
         separate_concerns(choices<Mappings>(
             {{"side_by_side",
               {{{{101, 30}, for_both},

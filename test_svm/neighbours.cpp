@@ -31,21 +31,22 @@ Event count_on_device(Fixture& fx, const On& on, Allocation& allocation, size_t 
 /// Each try is longer than the last, until one has evidence.
 const std::vector<uint32_t> rounds_of_tries{3001, 10001, 30001};
 
-// The host is party 0. It counts for as long as the kernel runs, and then on to the next multiple of 256 rounds, so
-// that its bytes end as they began. Returns the rounds that it finished before the kernel did.
+// The host is party 0. It counts for as long as the kernel runs, and then on until its rounds are `total` modulo
+// 256, so that the result does not depend on timing. Returns the rounds that it finished before the kernel did.
 CLVET_HOST_FUNCTION(
     unsigned, count_beside_kernel,
-    (cl_event kernel, volatile unsigned char* bytes, unsigned size, unsigned parties) {
+    (cl_event kernel, volatile unsigned char* bytes, unsigned size, unsigned parties, unsigned total) {
       const time_t start = time(NULL);
       unsigned beside = 0;
-      for (unsigned round = 0; beside == round || round % 256 != 0; ++round) {
+      for (unsigned round = 0; beside == round || round % 256 != total; ++round) {
         for (unsigned i = 0; i < size; i += parties) bytes[i] = (unsigned char)(bytes[i] + 1);
-        if (beside == round && (round % 16 != 15 || is_worth_waiting_for(kernel, start))) ++beside;
+        if (beside == round && (round % 15 != 14 || is_worth_waiting_for(kernel, start))) ++beside;
       }
-      return beside / 16 * 16;
+      return beside / 15 * 15;
     });
 
 void count_with_host(Fixture& fx, Sharing sharing, size_t parties) {
+  constexpr uint32_t host_rounds = 77;
   Allocation allocation(fx, sharing, shared_bytes);
   // A driver may compile at the first launch.
   fx.wait({count_on_device(fx, {fx.queue()}, allocation, 1, parties, 1)});
@@ -54,8 +55,10 @@ void count_with_host(Fixture& fx, Sharing sharing, size_t parties) {
     for (size_t party = 1; party < parties; ++party)
       last = count_on_device(fx, {fx.queue()}, allocation, party, parties, rounds);
     fx.flush(fx.queue());
-    const unsigned beside = call_on_host(fx, count_beside_kernel_in_c, last,
-                                         as_pointer_to<uint8_t>(allocation.svm.at(0)), shared_bytes, parties);
+    const unsigned beside =
+        call_on_host(fx, count_beside_kernel_in_c, last, as_pointer_to<uint8_t>(allocation.svm.at(0)), shared_bytes,
+                     parties, host_rounds);
+    count_in_model(allocation, 0, parties, host_rounds);
     allocation.expect_model(fx);
     add_count(fx, "the host's rounds", "before the kernel had ended", beside);
     if (beside != 0) return;
@@ -91,7 +94,7 @@ const Test sync_points{
     svm_test("svm_fine_grain_visible",
              "A kernel sees stores made while it was held, and the host sees its results with no map.",
              {"svm.fine-grain"}),
-    separate_concerns(choices<bool>({{"after_wait", false}, {"after_finish", true}})) *
+    separate_concerns(choices<bool>({{"after_wait", false}, {"after_finish", true, {}, Tier::standard}})) *
         sharings({Sharing::fine_grain, Sharing::atomics, Sharing::system}),
     write_scramble, store_while_held};
 
@@ -131,8 +134,8 @@ void count_in_kernels(Fixture& fx, Sharing sharing) {
 const Test in_kernels{svm_test("svm_concurrent_kernels_bytes",
                                "Kernels of several queues update neighbouring bytes, and none loses any.",
                                {"svm.concurrent-kernels"}),
-                      every_sharing() + sharings({Sharing::coarse_grain}) * unoptimised(), write_counting,
-                      count_in_kernels};
+                      mostly_coarse(every_sharing()) + sharings({Sharing::coarse_grain}) * unoptimised(),
+                      write_counting, count_in_kernels};
 
 }  // namespace
 }  // namespace clvet::svm

@@ -85,12 +85,13 @@ const Test messages{
                       "The host and a running kernel pass plain data to and fro behind atomic flags."),
     separate_concerns(choices<Synchronisation>(
         {{"acquire_release", {"memory_order_acquire", "memory_order_release"}, {acquire_release}},
-         {"seq_cst", {"memory_order_seq_cst", "memory_order_seq_cst"}, {sequential_consistency}},
+         {"seq_cst", {"memory_order_seq_cst", "memory_order_seq_cst"}, {sequential_consistency}, Tier::standard},
          {"fences",
           {"memory_order_relaxed", "memory_order_relaxed",
            "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acquire, memory_scope_all_svm_devices);",
            "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_all_svm_devices);"},
-          {acquire_release}}})) *
+          {acquire_release},
+          Tier::standard}})) *
         atomic_sharings(),
     write_replies, exchange_messages};
 

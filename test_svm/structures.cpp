@@ -31,31 +31,34 @@ struct Structure {
   void (*add)(Nodes& nodes, size_t anchor, size_t node);
 };
 
+void add_to_list(Nodes& nodes, size_t anchor, size_t node) {
+  Node& added = nodes[node];
+  size_t* link = nodes[anchor].links.data();
+  for (; *link != Node::none && nodes[*link].key < added.key; link = nodes[*link].links.data())
+    added.trace = std::rotl(added.trace, 5) ^ nodes[*link].key;
+  added.links[0] = std::exchange(*link, node);
+}
+
 const Structure sorted_list{R"(
       global struct $node* global* link = &anchor->links[0];
-      for (; *link != 0 && (*link)->key < node->key; link = &(*link)->links[0]) node->trace = rotate(node->trace, 5u) ^ (*link)->key;
+      for (; *link != 0 && (*link)->key < node->key; link = &(*link)->links[0])
+        node->trace = rotate(node->trace, 5u) ^ (*link)->key;
       node->links[0] = *link;
       *link = node;)",
-                            [](Nodes& nodes, size_t anchor, size_t node) {
-                              Node& added = nodes[node];
-                              size_t* link = nodes[anchor].links.data();
-                              for (; *link != Node::none && nodes[*link].key < added.key;
-                                   link = nodes[*link].links.data())
-                                added.trace = std::rotl(added.trace, 5) ^ nodes[*link].key;
-                              added.links[0] = std::exchange(*link, node);
-                            }};
+                            add_to_list};
+
+void add_to_tree(Nodes& nodes, size_t anchor, size_t node) {
+  const uint32_t key = nodes[node].key;
+  size_t* link = nodes[anchor].links.data();
+  for (; *link != Node::none; link = &nodes[*link].links.at(nodes[*link].key < key)) nodes[*link].trace += key;
+  *link = node;
+}
 
 const Structure search_tree{R"(
       global struct $node* global* link = &anchor->links[0];
       for (; *link != 0; link = &(*link)->links[(*link)->key < node->key]) (*link)->trace += node->key;
       *link = node;)",
-                            [](Nodes& nodes, size_t anchor, size_t node) {
-                              const uint32_t key = nodes[node].key;
-                              size_t* link = nodes[anchor].links.data();
-                              for (; *link != Node::none; link = &nodes[*link].links.at(nodes[*link].key < key))
-                                nodes[*link].trace += key;
-                              *link = node;
-                            }};
+                            add_to_tree};
 
 /// Where the nodes are kept.
 struct Storage {
@@ -213,7 +216,7 @@ Axis<Storage, Structure> structures_in(const Storage& storage) {
   Features needs;
   for (const Sharing sharing : storage.allocations) needs.merge(needs_of(sharing));
   return choices<Storage>({{"", storage, needs}}) *
-         separate_concerns(choices<Structure>({{"list", sorted_list}, {"tree", search_tree}})) *
+         separate_concerns(choices<Structure>({{"list", sorted_list}, {"tree", search_tree, {}, Tier::standard}})) *
          (once() + unoptimised());
 }
 

@@ -37,7 +37,7 @@ void write_tickets(KernelSource& out, Operation operation, const char* scope) {
   })";
 }
 
-// The host is party 1.
+// The host is party 1, and `operation` is the number of an Operation.
 CLVET_HOST_FUNCTION(
     unsigned, take_tickets,
     (cl_event kernel, unsigned* shared, unsigned* tickets, unsigned count, unsigned operation) {
@@ -95,8 +95,9 @@ size_t expect_each_ticket_once(Fixture& fx, Operation operation, const Svm& shar
 bool were_interleaved(size_t handovers) { return handovers > 2; }
 
 Axis<Operation> operations() {
-  return separate_concerns(
-      choices<Operation>({{"add", by_add}, {"exchange", by_exchange}, {"compare_exchange", by_compare_exchange}}));
+  return separate_concerns(choices<Operation>({{"add", by_add},
+                                               {"exchange", by_exchange, {}, Tier::standard},
+                                               {"compare_exchange", by_compare_exchange, {}, Tier::standard}}));
 }
 
 void take_with_host(Fixture& fx, Operation operation, Sharing sharing) {
@@ -140,7 +141,7 @@ void take_in_two_kernels(Fixture& fx, Operation operation, Sharing sharing) {
 const Test beside_kernel{
     svm_test("svm_concurrent_kernels_atomics", "Two running kernels' atomic updates of one object are indivisible.",
              {"svm.concurrent-kernels"}, {Feature::device_scope}),
-    operations() * (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain}) * default_tier()),
+    operations() * mostly_coarse(buffer_sharings()),
     [](KernelSource& out, Operation operation, Sharing /*sharing*/) {
       write_tickets(out, operation, "memory_scope_device");
     },

@@ -161,7 +161,7 @@ void migrate_ranges(Fixture& fx, Sharing sharing, const Ranges& ranges, const Mi
 const Test migrations{
     svm_test("svm_migrate", "Migrated ranges keep their contents unless told otherwise, and so does all else.",
              {"svm.migrate"}, {Feature::opencl_2_1}),
-    (sharings({Sharing::coarse_grain}) + sharings({Sharing::fine_grain}) * default_tier()) *
+    mostly_coarse(buffer_sharings()) *
         separate_concerns(choices<Ranges>(
             {{"whole", {{{0, 0}, {1, 0}}, {migrated_bytes, migrated_bytes}}},
              {"ranges", {{{0, 1}, {1, 4095}, {0, 9001}, {2, migrated_bytes - 1}}, {100, 4098, 11000, 1}}},

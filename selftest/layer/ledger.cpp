@@ -24,7 +24,8 @@ struct Ledger {
   void enter(int change, std::string_view kind, const void* object, bool is_enqueued = false) {
     if (object == nullptr) return;
     const std::scoped_lock lock(mutex);
-    if (change < 0 && kind != "event" && !is_enqueued && !unset_user_events.empty()) file << getpid() << " +1 unsafe-release 0\n";
+    if (change < 0 && kind != "event" && !is_enqueued && !unset_user_events.empty())
+      file << getpid() << " +1 unsafe-release 0\n";
     file << getpid() << ' ' << std::showpos << change << std::noshowpos << ' ' << kind << ' ' << object
          << std::endl;
   }
@@ -104,7 +105,8 @@ void keep_ledger(const std::string& file) {
     ledger->enter(-1, "svm", pointer);
     next(context, pointer);
   });
-  INTERCEPT(clEnqueueSVMFree, [](const auto& next, auto queue, cl_uint count, void** pointers, auto callback, auto... rest) {
+  INTERCEPT(clEnqueueSVMFree, [](const auto& next, auto queue, cl_uint count, void** pointers, auto callback,
+                                 auto... rest) {
     const cl_int code = next(queue, count, pointers, callback, rest...);
     for (cl_uint i = 0; code == CL_SUCCESS && callback == nullptr && pointers != nullptr && i < count; ++i)
       ledger->enter(-1, "svm", pointers[i], true);

@@ -45,7 +45,7 @@ TEST_F(SharedVirtualMemory, KernelsUseOnlyDeclaredAllocations) {
   const Recorded outcome =
       run("svm_set_kernel_exec_info_svm_ptrs 'svm_cross_buffer_*' --tier quick", "svm_needs_residency", "intel");
   EXPECT_THAT(outcome.troubles(), ::testing::IsEmpty()) << outcome.output;
-  EXPECT_EQ(outcome.results.at("svm_cross_buffer_pointers_coarse_grain_tree").status, Status::pass);
+  EXPECT_EQ(outcome.results.at("svm_cross_buffer_pointers_coarse_grain_list").status, Status::pass);
 }
 
 TEST_F(SharedVirtualMemory, FullReproducersOfGraphsAndSystemMemory) {
