@@ -6,16 +6,18 @@ namespace clvet::svm {
 namespace {
 
 /// Byte `i` belongs to party `i % parties`. A round adds 1 to each of a party's bytes, so a stale value that
-/// another party writes back is a lost count.
+/// another party writes back is a lost count. One group with a barrier keeps all bytes in use throughout.
 void write_counting(KernelSource& out) {
   out << R"(
   kernel void $count_up(volatile global uchar* bytes, uint size, uint party, uint parties, uint rounds) {
-    for (uint round = 0; round < rounds; ++round)
+    for (uint round = 0; round < rounds; ++round) {
       for (uint i = get_global_id(0) * parties + party; i < size; i += get_global_size(0) * parties) bytes[i] += 1;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+    }
   })";
 }
 
-constexpr size_t shared_bytes = 1021;
+constexpr size_t shared_bytes = 253;
 
 void count_in_model(Allocation& allocation, size_t party, size_t parties, uint32_t rounds) {
   for (size_t i = party; i < allocation.size(); i += parties) allocation.model[i] += static_cast<uint8_t>(rounds);
@@ -24,25 +26,31 @@ void count_in_model(Allocation& allocation, size_t party, size_t parties, uint32
 Event count_on_device(Fixture& fx, const On& on, Allocation& allocation, size_t party, size_t parties,
                       uint32_t rounds) {
   count_in_model(allocation, party, parties, rounds);
-  return fx.launch(on, fx.kernel("count_up"), fixed_range, allocation.svm.at(0), allocation.size(), party, parties,
-                   rounds);
+  const Kernel kernel = fx.kernel("count_up");
+  const Extent group = fx.limits(kernel).largest({16});
+  return fx.launch(on, kernel, {group, group}, allocation.svm.at(0), allocation.size(), party, parties, rounds);
 }
 
 /// Each try is longer than the last, until one has evidence.
-const std::vector<uint32_t> rounds_of_tries{3001, 10001, 30001};
+const std::vector<uint32_t> rounds_of_tries{10001, 30001, 100001};
 
-// The host is party 0. It counts for as long as the kernel runs, and then on until its rounds are `total` modulo
-// 256, so that the result does not depend on timing. Returns the rounds that it finished before the kernel did.
+// The host is party 0. It counts until the kernel has ended, and then on until its rounds are `total` modulo 256,
+// so that the result does not depend on timing. Returns the rounds with the kernel running both before and after.
 CLVET_HOST_FUNCTION(
     unsigned, count_beside_kernel,
     (cl_event kernel, volatile unsigned char* bytes, unsigned size, unsigned parties, unsigned total) {
       const time_t start = time(NULL);
       unsigned beside = 0;
-      for (unsigned round = 0; beside == round || round % 256 != total; ++round) {
+      cl_int status = CL_QUEUED;
+      for (unsigned round = 0; status > CL_COMPLETE || round % 256 != total; ++round) {
+        const cl_int before = status;
         for (unsigned i = 0; i < size; i += parties) bytes[i] = (unsigned char)(bytes[i] + 1);
-        if (beside == round && (round % 15 != 14 || is_worth_waiting_for(kernel, start))) ++beside;
+        if (round % 15 != 14 || status <= CL_COMPLETE) continue;
+        clGetEventInfo(kernel, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        if (before == CL_RUNNING && status == CL_RUNNING) beside += 15;
+        if (!is_worth_waiting_for(kernel, start)) status = CL_COMPLETE;
       }
-      return beside / 15 * 15;
+      return beside;
     });
 
 void count_with_host(Fixture& fx, Sharing sharing, size_t parties) {
@@ -60,10 +68,10 @@ void count_with_host(Fixture& fx, Sharing sharing, size_t parties) {
                      parties, host_rounds);
     count_in_model(allocation, 0, parties, host_rounds);
     allocation.expect_model(fx);
-    add_count(fx, "the host's rounds", "before the kernel had ended", beside);
+    add_count(fx, "the host's rounds", "while the kernel was running", beside);
     if (beside != 0) return;
   }
-  lack_evidence(fx, "each kernel had ended before the host could count beside it");
+  lack_evidence(fx, "no kernel was seen running while the host counted");
 }
 
 const Test with_host{

@@ -43,8 +43,10 @@ CLVET_HOST_FUNCTION(
       for (unsigned trip = 1; trip <= trips; ++trip) {
         memcpy(message, requests + (trip - 1) * words, words * sizeof *message);
         __atomic_store_n(host_flag, trip, __ATOMIC_RELEASE);
+        int is_last_poll = 0;
         for (unsigned polls = 1; __atomic_load_n(kernel_flag, __ATOMIC_ACQUIRE) != trip; ++polls) {
-          if (polls % 4096 == 0 && !is_worth_waiting_for(kernel, start)) return trip - 1;
+          if (is_last_poll) return trip - 1;
+          is_last_poll = polls % 4096 == 0 && !is_worth_waiting_for(kernel, start);
         }
         memcpy(replies + (trip - 1) * words, message, words * sizeof *message);
       }

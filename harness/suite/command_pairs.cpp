@@ -8,13 +8,15 @@ namespace {
 using Kind = Command::Kind;
 
 /// The host takes part in a map, so a map can only come second.
-const std::vector<Use> first_uses{{Kind::kernel}, {Kind::kernel, true}, {Kind::copy}, {Kind::copy, true},
-                                  {Kind::write},  {Kind::fill},         {Kind::read}};
+std::vector<Use> first_uses() {
+  return {{Kind::kernel}, {Kind::kernel, true}, {Kind::copy}, {Kind::copy, true},
+          {Kind::write},  {Kind::fill},         {Kind::read}};
+}
 
 }  // namespace
 
 Axis<Use> second_uses() {
-  std::vector<Use> uses = first_uses;
+  std::vector<Use> uses = first_uses();
   uses.insert(uses.end(), {{Kind::map_read}, {Kind::map_write}});
   std::vector<Choice<Use>> list;
   for (const Use& use : uses)
@@ -23,7 +25,7 @@ Axis<Use> second_uses() {
 }
 
 void run_pairs(Fixture& fx, const Link& link, const Use& second, const GraphRunner& run) {
-  for (const Use& first : first_uses) {
+  for (const Use& first : first_uses()) {
     if (!first.writes() && !second.writes()) continue;
     fx.subcase("after " + first.name(), [&] {
       Graph graph{{link.out_of_order, false, false}};

@@ -61,7 +61,7 @@ void require_residency(const Residency& residency) {
   editing_arguments<&Api::clSetKernelExecInfo>([=](cl_kernel kernel, auto name, size_t size, const void* value) {
     const auto* const first = static_cast<const void* const*>(value);
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS && (first != nullptr || size == 0))
-      residency.declare(kernels[kernel].declared, {first, first + size / sizeof(void*)});
+      residency.declare(kernels[kernel].declared, SvmPointers(first, first + size / sizeof(void*)));
   })();
   INTERCEPT(clCloneKernel, [=](const auto& next, cl_kernel original, cl_int* code) {
     cl_kernel clone = next(original, code);

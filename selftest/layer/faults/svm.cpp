@@ -48,7 +48,7 @@ Plant scribbling_on_free() {
   return tracking(editing_arguments<&Api::clSVMFree>([](auto, void* pointer) {
     static size_t calls = 0;
     const std::vector<SvmAllocation> live = svm_allocations();
-    if (!live.empty() && (on_null ? pointer == nullptr : ++calls % 32 == 0)) live[0].start[0] ^= 1;
+    if (!live.empty() && (on_null ? pointer == nullptr : ++calls % 8 == 0)) ++live.back().start[0];
   }));
 }
 
@@ -186,10 +186,17 @@ void copy_fine_grain_at_enqueue() {
   })();
 }
 
-void write_back_neighbours() {
-  miscompiling("uint parties, uint rounds) {",
-               "uint parties, uint rounds) { const uint other = party == 0; const uchar old = bytes[other];")();
-  miscompiling("bytes[i] += 1;", "bytes[i] += 1; if (get_global_id(0) == 0) bytes[other] = old;")();
+/// A kernel's copy of a byte that it never wrote goes back to memory at the next synchronisation point.
+void write_back_a_stale_byte() {
+  static std::optional<Snapshot> copy;
+  editing_arguments<&Api::clSetKernelArgSVMPointer>(
+      [](auto, auto, const void* pointer) { copy.emplace(const_cast<void*>(pointer), 1); })();
+  const auto write_back = [](cl_command_queue queue, auto...) {
+    driver().clFinish(queue);
+    if (copy) std::exchange(copy, std::nullopt)->restore();
+  };
+  editing_arguments<&Api::clFinish>(write_back)();
+  editing_arguments<&Api::clEnqueueSVMMap>(write_back)();
 }
 
 const Faults memory_faults{
@@ -331,8 +338,8 @@ const Faults sharing_faults{
     "svm",
     {{"svm_fine_grain_is_copied_at_enqueue", intel, "svm_fine_grain_visible_after_wait_fine",
       tracking(copy_fine_grain_at_enqueue)},
-     {"svm_kernel_writes_back_its_neighbours", intel,
-      "svm_byte_granularity_fine_every_other svm_concurrent_kernels_bytes_coarse", write_back_neighbours},
+     {"svm_kernel_writes_back_a_stale_byte", intel,
+      "svm_byte_granularity_fine_every_other svm_concurrent_kernels_bytes_coarse", write_back_a_stale_byte},
      {"svm_atomic_add_is_a_load_and_a_store", intel,
       "svm_fine_grain_memory_consistency_add_atomics svm_concurrent_kernels_atomics_add_coarse",
       miscompiling("ticket = atomic_fetch_add_explicit(shared, 1,",
@@ -341,8 +348,7 @@ const Faults sharing_faults{
      {"svm_acquire_leaves_a_stale_word", intel, "svm_fine_grain_sync_buffers_acquire_release_atomics",
       [] {
         miscompiling("uint trips, uint patience) {", "uint trips, uint patience) { uint cached = 0;")();
-        miscompiling("message[i] = message[i] * 3",
-                     "cached = message[i] = (i == 0 && trip > 1 ? cached : message[i]) * 3")();
+        miscompiling("message[i] = message[i] * 3", "cached = message[i] = (i == 0 ? cached : message[i]) * 3")();
       }},
      {"svm_load_reuses_a_value_from_before_the_store", intel, "svm_store_buffering_atomics",
       miscompiling("const uint seen = atomic_load_explicit(",
