@@ -127,7 +127,7 @@ const Test in_order{
 
 const Test bad_lists{svm_test("svm_bad_wait_list", "Each SVM command refuses a malformed wait list.",
                               {"svm.command-errors", "svm.commands"}),
-                     svm_commands(), no_kernel, [](Fixture& fx, const SvmCommand& command) {
+                     svm_commands() * default_tier(), no_kernel, [](Fixture& fx, const SvmCommand& command) {
                        pass_bad_wait_lists(fx, command.maker(fx, Sharing::coarse_grain), "svm.commands");
                      }};
 
