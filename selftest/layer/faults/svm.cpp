@@ -253,13 +253,9 @@ const Faults memory_faults{
       tracking(editing_arguments<&Api::clCreateBuffer>([](auto, cl_mem_flags& flags, auto, void* host, auto) {
         if (svm_allocation_at(host)) flags = CL_MEM_COPY_HOST_PTR;
       }))},
-     {"svm_sub_buffer_denies_svm", intel, "svm_buffer_query_sub_buffer_coarse",
+     {"svm_buffer_denies_svm", intel, "svm_buffer_query_buffer_coarse",
       editing_answer<&Api::clGetMemObjectInfo, cl_bool>(CL_MEM_USES_SVM_POINTER,
-                                                        [](cl_mem memory, cl_bool& uses) {
-                                                          if (answer_of<size_t>(driver().clGetMemObjectInfo, memory,
-                                                                                CL_MEM_OFFSET) != 0)
-                                                            uses = CL_FALSE;
-                                                        })},
+                                                        [](auto, cl_bool& uses) { uses = CL_FALSE; })},
      {"svm_buffer_is_cut_to_its_allocation", intel, "svm_allocate_shared_buffer_negative_used_coarse",
       tracking(editing_arguments<&Api::clCreateBuffer>([](auto, auto, size_t& size, void* host, auto) {
         if (const auto allocation = svm_allocation_at(host)) size = std::min(size, allocation->size);
