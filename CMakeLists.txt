@@ -34,6 +34,7 @@ set(suites
   collectives
   atomics
   svm
+  device_enqueue
 )
 
 include(GNUInstallDirs)

@@ -15,6 +15,17 @@
 namespace clvet {
 namespace {
 
+std::map<std::string, std::string>& test_aliases() {
+  static std::map<std::string, std::string> aliases;
+  return aliases;
+}
+
+std::string pattern_from(const std::string& typed) {
+  const std::string pattern = lower_case(trimmed(typed));
+  const auto alias = test_aliases().find(pattern);
+  return alias == test_aliases().end() ? pattern : alias->second;
+}
+
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -119,7 +130,7 @@ Cases select_by_pattern(const Selection& selection) {
 
   Cases unlisted;
   for (const std::string& typed : selection.patterns) {
-    const std::string pattern = lower_case(trimmed(typed));
+    const std::string pattern = pattern_from(typed);
     const Case* const named = find_case(pattern);
     if (named != nullptr && named->candidate && !named->numbered) {
       if (std::count(unlisted.begin(), unlisted.end(), named) == 0) unlisted.push_back(named);
@@ -132,7 +143,7 @@ Cases select_by_pattern(const Selection& selection) {
     for (const size_t i : matches) selected[i] = true;
   }
   for (const std::string& typed : selection.excluded) {
-    for (const size_t i : matching(cases, lower_case(trimmed(typed)))) selected[i] = false;
+    for (const size_t i : matching(cases, pattern_from(typed))) selected[i] = false;
   }
 
   Cases chosen;
@@ -145,6 +156,10 @@ Cases select_by_pattern(const Selection& selection) {
 }
 
 }  // namespace
+
+TestAliases::TestAliases(std::initializer_list<std::pair<const std::string, std::string>> aliases) {
+  test_aliases().insert(aliases);
+}
 
 Cases select_cases(const Selection& selection) {
   Cases cases = selection.names.empty() ? select_by_pattern(selection) : select_by_name(selection);
@@ -175,7 +190,7 @@ bool would_select(const Selection& selection, const std::string& name) {
       test = each.test;
   }
   const auto reaches = [&](const std::string& typed) {
-    const std::string pattern = lower_case(trimmed(typed));
+    const std::string pattern = pattern_from(typed);
     const auto is_named = [&](const Case& each) { return each.test == pattern || each.name == pattern; };
     if (std::any_of(all_cases().begin(), all_cases().end(), is_named)) return pattern == test || pattern == name;
     return name.starts_with(pattern + '_') || os::glob_matches(pattern, name);

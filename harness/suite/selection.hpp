@@ -22,6 +22,12 @@ struct Selection {
   std::vector<std::string> names{};
 };
 
+/// Other names by which a pattern selects tests, each with the test that it stands for. Define one at namespace
+/// scope.
+struct TestAliases {
+  TestAliases(std::initializer_list<std::pair<const std::string, std::string>> aliases);
+};
+
 /// The selected cases, in the order of all_cases(). A case named in full is selected whatever its tier.
 /// Throws UsageError, with near names, for a pattern that matches nothing.
 Cases select_cases(const Selection& selection);
