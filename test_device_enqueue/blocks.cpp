@@ -59,6 +59,16 @@ const std::vector<Choice<Script>> calls{
       [](uint32_t x) {
         return Words{x, x + 1, x + 2, x + 3};
       }}},
+    {"in_parentheses",
+     {R"(
+  $PARENT {
+    uint (^next)(void) = ^{ return x + 1; };
+    *out = (next)();
+  })",
+      [](uint32_t x) { return Words{x + 1}; }},
+     {},
+     Tier::standard,
+     {.alone = true}},
     {"return_type",
      {R"(
   $PARENT {
@@ -183,6 +193,15 @@ const std::vector<Choice<Script>> captures{
       [](uint32_t x) {
         return Words{x + 9, x + 10, x + 11};
       }}},
+    {"array",
+     {R"(
+  $PARENT {
+    uint words[2] = {1, 2};
+    uint (^read)(void) = ^{ return words[1]; };
+    words[1] = x;
+    *out = read();
+  })",
+      [](uint32_t x) { return Words{x}; }}},
     {"pointer",
      {R"(
   $PARENT {
@@ -270,30 +289,6 @@ const Test capture_time{enqueue_test("block_capture", "A block has the values fr
                                      {"block.capture-time"}),
                         concerns(captures, 2, 2), write_script, run_without_queue};
 
-/// Clang refuses to capture an array, so the source that the harness builds leaves this out.
-const Test array{
-    enqueue_test("block_array_capture", "A block captures an array as a pointer.", {"block.capture-time"}),
-    from_tier(Tier::standard),
-    [](KernelSource& out) {
-      out << R"(
-  kernel void $parent(global uint* out, uint x) {
-    uint words[2] = {1, 2};
-  #ifdef CAPTURE_ARRAY
-    uint (^read)(void) = ^{ return words[1]; };
-    words[1] = x;
-    *out = read();
-  #endif
-  })";
-    },
-    [](Fixture& fx) {
-      const BuildAttempt built = fx.attempt_build("-DCAPTURE_ARRAY");
-      fx.expect_success(built.code);
-      const uint32_t x = fx.rng().word();
-      const Buffer out = fx.poisoned_words(1);
-      fx.launch(fx.calls().create(api::clCreateKernel, built.program, fx.calls().string("parent")), {{1}}, out, x);
-      fx.expect_equal("the element that the block read", out, Words{x});
-    }};
-
 void write_values(KernelSource& out, Type type) {
   out.bind("T", type) << R"(
   kernel void $pass(global const $T* in, global $T* out) {
@@ -324,7 +319,7 @@ const Test values{enqueue_test("block_value", "A block captures, takes and retur
 const Test barriers{
     enqueue_test("block_barrier", "Each work-item keeps its own captures across barriers in and around a block.",
                  {"block.capture-time"}),
-    once() + unoptimised(),
+    variants({{.suffix = "plain"}}) + unoptimised(),
     [](KernelSource& out) {
       out << R"(
   kernel void $exchange(global const uint* in, global uint* out, local uint* tile) {

@@ -59,8 +59,12 @@ std::string range_call(size_t dimensions, Given given) {
 }
 
 /// The arrays are overwritten before the launch, since the descriptor must have its own copy.
-void write_reporting(KernelSource& out, Given given, const std::string& range) {
-  write_helpers(out).bind("WORDS", report_words).bind("KNOWSGROUPS", given != Given::global).bind("RANGE", range)
+void write_reporting(KernelSource& out, Given given, const std::string& range, const std::string& constants = "") {
+  write_helpers(out)
+          .bind("CONSTANTS", constants)
+          .bind("WORDS", report_words)
+          .bind("KNOWSGROUPS", given != Given::global)
+          .bind("RANGE", range)
       << report_source << R"(
   kernel void $parent(global int* status, global uint* out, uint4 first, uint4 size, uint4 group) {
     void (^child)(void) = ^{ $report(out, first, size); };
@@ -68,6 +72,7 @@ void write_reporting(KernelSource& out, Given given, const std::string& range) {
     if (get_global_linear_id() != 1) return;
     size_t offsets[3] = {first.x, first.y, first.z}, sizes[3] = {size.x, size.y, size.z};
     size_t groups[3] = {group.x, group.y, group.z};
+    $CONSTANTS
     const ndrange_t range = $RANGE;
     for (uint d = 0; d < 3; ++d) offsets[d] = sizes[d] = groups[d] = 1;
     $require(enqueue_kernel($NOWAIT, range, child));
@@ -203,12 +208,14 @@ const Test remainders{
 /// A compiler may build the descriptor, or choose code for the child, from numbers that it knows.
 void write_constant(KernelSource& out, const Range& range) {
   std::vector<std::string> args;
+  std::string arrays;
   for (const Extent& extent : {range.offset, range.global, range.local}) {
-    if (extent.size() == 1) args.push_back(concat(extent[0]));
-    if (extent.size() > 1) args.push_back(concat("(size_t[]){", join(extent, ", "), '}'));
+    if (extent.empty()) continue;
+    args.push_back(extent.size() == 1 ? concat(extent[0]) : concat("fixed", args.size()));
+    if (extent.size() > 1) arrays += concat("const size_t ", args.back(), "[] = {", join(extent, ", "), "}; ");
   }
   write_reporting(out, range.local.empty() ? Given::global : Given::all,
-                  concat("ndrange_", range.global.size(), "D(", join(args, ", "), ')'));
+                  concat("ndrange_", range.global.size(), "D(", join(args, ", "), ')'), arrays);
 }
 
 void run_constant(Fixture& fx, const Range& range) {

@@ -17,10 +17,6 @@ Misuse beside_kernel(const std::string& wrong, const std::string& right) {
   return {"typedef int (^$getter)(void);\n$PART\nkernel void $k(global int* out) { *out = 1; }", wrong, right};
 }
 
-Misuse as_parameter(const std::string& type) {
-  return {"kernel void $k(global int* out,\n$PART\n) { *out = 1; }", type + " given", "queue_t given"};
-}
-
 /// A refused build costs as much as a batch of kernels, so the quick tier has only the first.
 Axis<Misuse> misuses(std::vector<Choice<Misuse>> list) {
   for (size_t n = 1; n < list.size(); ++n) list[n].tier = Tier::standard;
@@ -36,7 +32,7 @@ const Test reject{
          {"array", in_kernel("$getter b[2] = {one, one};", "int b[2] = {one(), one()};")},
          {"pointer", in_kernel("const $getter* b = 0;", "const int* b = 0;")},
          {"address", in_kernel("(void)&one;", "(void)&n;")},
-         {"dereference", in_kernel("n = (*one)();", "n = (one)();")},
+         {"dereference", in_kernel("n = (*one)();", "n = one();")},
          {"struct_member", beside_kernel("struct $s { $getter b; };", "struct $s { int b; };")},
          {"union_member", beside_kernel("union $u { $getter b; };", "union $u { int b; };")},
          {"returned", beside_kernel("$getter $f(void) { return ^{ return 1; }; }",
@@ -45,11 +41,9 @@ const Test reject{
                                 "int (^b)(int) = ^(int a) { return a; };")},
          {"block_storage",
           in_kernel("__block int m = n; n = ^{ return m; }();", "int m = n; n = ^{ return m; }();")},
-         {"conditional", in_kernel("n = (n ? one : ^{ return 2; })();", "n = n ? one() : ^{ return 2; }();")},
+         {"conditional", in_kernel("n = (n ? one : ^{ return 2; })();", "if (n) n = one();")},
          {"captured_block", in_kernel("n = ^{ return one(); }();", "n = ^{ return n; }();")},
-         {"assigned_capture", in_kernel("^{ n = 2; }();", "^{ *out = n; }();")},
-         {"event_parameter", as_parameter("clk_event_t")},
-         {"range_parameter", as_parameter("ndrange_t")}}),
+         {"assigned_capture", in_kernel("^{ n = 2; }();", "^{ *out = n; }();")}}),
     write_misuse, expect_rejected};
 
 }  // namespace

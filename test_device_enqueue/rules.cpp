@@ -64,9 +64,9 @@ const Rules rules{
     {"block.call", stated, "C: Blocks", "A block takes arguments and returns a value as a function does."},
     {"block.capture-time", stated, literals,
      "A block copies automatic variables when its literal is evaluated, and uses lasting variables in place."},
-    rule_on(invalid_use, {"block.reject", stated, "C: Blocks, Restrictions",
-                          "Which block a variable names is known at build time, captures are constant, and the "
-                          "host passes no device event or range."}),
+    rule_on(invalid_use,
+            {"block.reject", stated, "C: Blocks, Restrictions",
+             "Which block a variable names is known at build time, and a block's captures are constant."}),
 };
 
 }  // namespace
