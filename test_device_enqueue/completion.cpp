@@ -50,14 +50,18 @@ const Test nested{enqueue_test("enqueue_nested_blocks", "Descendants run to any 
                       choices<Nesting>({{"4_deep_2_wide", {4, 2}}}) * unoptimised(),
                   [](KernelSource& out) { write_helpers(out) << tree_source; }, run_nested};
 
-/// The host holds the parent back until the command that follows it is in a queue too.
+/// The host holds the parent back until the command that follows it is in a queue too. One grandchild lasts
+/// long enough for a busy host to schedule the thread that would run that command.
 void write_followed(KernelSource& out) {
   write_helpers(out) << R"(
   kernel void $parent(global int* status, global const uint* in, global uint* out) {
     const size_t id = get_global_id(0);
     $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), ^{
       $linger();
-      $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), ^{ $linger(); out[id] = in[id]; }));
+      $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), ^{
+        for (uint i = 0; id == 0 && i < 64; ++i) $linger();
+        out[id] = in[id];
+      }));
     }));
   }
   kernel void $copy(global const uint* in, global uint* out) { out[get_global_id(0)] = in[get_global_id(0)]; })";

@@ -202,21 +202,27 @@ const Test list{enqueue_test("enqueue_event_list", "Every place in a wait list c
                              {"enqueue.events"}),
                 concerns<bool>({{"kernel", false}, {"marker", true}}, 2, 1), write_list, run_list};
 
-/// Here the child that is launched first must run last, so a queue that keeps to the order of calls shows.
-const std::vector<Choice<Script>> captured{{"set_by_later_child",
+/// In the first, the second of three children must run first, which neither the order of calls nor its reverse
+/// gives.
+const std::vector<Choice<Script>> captured{{"set_by_sibling",
                                             {R"(
   $PARENT {
     const clk_event_t gate = create_user_event();
     $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 1, &gate, NULL, ^{ out[1] = out[0] + 1; }));
-    const int result = enqueue_kernel($AFTERKERNEL, ndrange_1D(1), ^{
+    retain_event(gate);
+    const int result = enqueue_kernel($NOWAIT, ndrange_1D(1), ^{
       out[0] = x;
       set_user_event_status(gate, CL_COMPLETE);
       release_event(gate);
     });
     if (result != CLK_SUCCESS) set_user_event_status(gate, CL_COMPLETE);
     $require(result);
+    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 1, &gate, NULL, ^{ out[2] = out[0] + 2; }));
+    release_event(gate);
   })",
-                                             two_steps}},
+                                             [](uint32_t x) {
+                                               return Words{x, x + 1, x + 2};
+                                             }}},
                                            {"awaited_by_grandchild",
                                             {after_held_child(R"(
     retain_event(first);

@@ -25,7 +25,8 @@ void write_flags(KernelSource& out, const Flag& flag, Form form, Writers writers
           .bind("GIVEN", writers.has_constant_flag ? "$FLAG" : "slow < total ? $FLAG : CLK_ENQUEUE_FLAGS_NO_WAIT")
           .bind("COVERSKERNEL", flag.covers_kernel)
       << R"(
-  void $write_late(global int* status, global const uint* in, global uint* written, global uint* seen, uint slow) {
+  void $write_late(global int* status, global const uint* in, global uint* written, global uint* seen,
+                   uint slow, uint patience) {
     const uint id = get_global_id(0), group = get_group_id(0), size = get_local_size(0), total = get_global_size(0);
     const uint count = $COVERSKERNEL ? total : size, first = $COVERSKERNEL ? 0 : group * size;
     if (get_local_id(0) == group % size) {
@@ -34,16 +35,17 @@ void write_flags(KernelSource& out, const Flag& flag, Form form, Writers writers
       } $TAIL));
     }
     if (id % count == slow % count) $linger();
+    for (uint i = 0; id == slow && i < patience; ++i) $linger();
     written[id] = in[id];
   }
   kernel void $parent(global int* status, global const uint* in, global uint* written, global uint* seen, uint slow,
-                      uint items, uint size) {)";
+                      uint patience, uint items, uint size) {)";
   if (!writers.are_launched) {
-    out << "\n    $write_late(status, in, written, seen, slow);\n  }";
+    out << "\n    $write_late(status, in, written, seen, slow, patience);\n  }";
     return;
   }
   out << R"(
-    void (^writers)(void) = ^{ $write_late(status, in, written, seen, slow); };
+    void (^writers)(void) = ^{ $write_late(status, in, written, seen, slow, patience); };
     $answer_limit(writers);
     $require(enqueue_kernel($NOWAIT, ndrange_1D(items, size), writers));
   })";
@@ -52,8 +54,8 @@ void write_flags(KernelSource& out, const Flag& flag, Form form, Writers writers
 void run_flags(Fixture& fx, const Flag& flag, Form /*form*/, Writers writers) {
   new_default_queue(fx);
   const Parent parent(fx);
-  const KernelLimits limits =
-      writers.are_launched ? parent.child_limits(nullptr, nullptr, nullptr, 0, 0, 0) : fx.limits(parent.kernel());
+  const KernelLimits limits = writers.are_launched ? parent.child_limits(nullptr, nullptr, nullptr, 0, 0, 0, 0)
+                                                   : fx.limits(parent.kernel());
   for (const size_t wanted : {1, 5, 70}) {
     const size_t size = limits.largest({wanted})[0];
     const size_t items = groups * size;
@@ -62,9 +64,11 @@ void run_flags(Fixture& fx, const Flag& flag, Form /*form*/, Writers writers) {
         const HostArray data = fx.rng().words(items);
         HostArray expected = data;
         for (size_t group = 1; group < groups && flag.covers_kernel; ++group) expected.append(data);
+        // One launch lasts long enough for a busy host to schedule the thread that would run a child.
+        const size_t patience = wanted == 1 && slow == 0 ? 64 : 0;
         const Buffer seen = fx.poisoned_words(expected.size());
         parent.run(writers.are_launched ? Range{{1}} : Range{{items}, {size}}, fx.upload(data),
-                   fx.poisoned_words(items), seen, slow, items, size);
+                   fx.poisoned_words(items), seen, slow, patience, items, size);
         fx.expect_equal("what the children saw", seen, expected);
       });
     }

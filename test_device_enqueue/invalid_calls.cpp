@@ -13,11 +13,16 @@ std::string launch(const std::string& range, const std::string& rest) {
 
 /// `zero` hides the mistake from the compiler, which could otherwise refuse to build it.
 void write_call(KernelSource& out, const std::string& call) {
-  write_helpers(out).bind("CALL", call) << R"(
+  write_helpers(out)
+          .bind("CALL", call)
+          .bind("NOQUEUE",
+                call.find("no_queue") == std::string::npos ? "" : "const queue_t no_queue = CLK_NULL_QUEUE;")
+      << R"(
   kernel void $parent(global uint* out, uint zero) {
     const clk_event_t open = create_user_event();
     set_user_event_status(open, CL_COMPLETE);
     const clk_event_t* no_list = zero ? &open : NULL;
+    $NOQUEUE
     clk_event_t event;
     const int result = $CALL;
     out[0] = result == CLK_SUCCESS;
@@ -59,8 +64,8 @@ const Axis<std::string> wait_lists = separate_concerns(choices<std::string>(
      {"marker_list_without_count", "enqueue_marker(get_default_queue(), zero, &open, &event)", {}, standard}}));
 
 const Axis<std::string> others = separate_concerns(choices<std::string>(
-    {{"null_queue", "enqueue_kernel(CLK_NULL_QUEUE, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), " + child + ')'},
-     {"marker_null_queue", "enqueue_marker(CLK_NULL_QUEUE, 1, &open, &event)", {}, standard},
+    {{"null_queue", "enqueue_kernel(no_queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), " + child + ')'},
+     {"marker_null_queue", "enqueue_marker(no_queue, 1, &open, &event)", {}, standard},
      {"empty_local_memory", launch(one_item, "^(local void* unused) { out[2] = 1; }, zero"), {}, standard},
      {"empty_second_local_memory",
       launch(one_item, "^(local void* first, local void* second) { out[2] = 1; }, 4u, zero"),

@@ -11,20 +11,26 @@ void write_script(KernelSource& out, const Script& script) {
   out << R"(
   $PARENT {
     const clk_event_t gate = create_user_event();
+    if (x % 2 == 1) set_user_event_status(gate, CL_COMPLETE);
     $gated(status, out, x, gate);
-    $linger();
-    set_user_event_status(gate, CL_COMPLETE);
+    if (x % 2 == 0) {
+      $linger();
+      set_user_event_status(gate, CL_COMPLETE);
+    }
     release_event(gate);
   })";
 }
 
 void run_without_queue(Fixture& fx, const Script& script) {
-  const Parent parent(fx, script.demand);
-  const uint32_t x = fx.rng().word();
-  const Words expected = script.expected(x);
-  const Buffer out = fx.poisoned_words(expected.size());
-  parent.run({{1}}, out, x);
-  fx.expect_equal("the output", out, expected);
+  for (const uint32_t low_bit : {0, 1}) {
+    fx.subcase(low_bit == 0 ? "x is even" : "x is odd", [&] {
+      const uint32_t x = fx.rng().word() << 1 | low_bit;
+      const Words expected = script.expected(x);
+      const Buffer out = fx.poisoned_words(expected.size());
+      Parent(fx, script.demand).run({{1}}, out, x);
+      fx.expect_equal("the output", out, expected);
+    });
+  }
 }
 
 void run_script(Fixture& fx, const Script& script) {

@@ -15,7 +15,8 @@ namespace {
 Plant in_parents(const std::string& prelude) {
   return [=] {
     edit_source([=](const std::string& source) {
-      return contains(source, "enqueue_kernel(") ? prelude + '\n' + source : source;
+      const bool launches = contains(source, "enqueue_kernel(") || contains(source, "enqueue_marker(");
+      return launches ? prelude + '\n' + source : source;
     });
   };
 }
@@ -152,7 +153,7 @@ const Faults faults{
 
      {"child_offset_has_16_bits", intel, "enqueue_ndrange_3d_offset enqueue_constant_range_3d_offset",
       editing_ranges("offset[d] &= 0xffff;")},
-     {"child_offset_has_8_bits", intel, "enqueue_constant_range_1d_offset enqueue_generated_?",
+     {"child_offset_has_8_bits", intel, "enqueue_constant_range_1d_offset enqueue_generated_0",
       editing_ranges("offset[d] &= 0xff;")},
      {"child_groups_are_one_row_high", intel, "enqueue_ndrange_2d_local",
       editing_ranges("if (d == 1) group[d] = 1;")},
@@ -185,7 +186,7 @@ const Faults faults{
      {"events_do_not_reach_other_device_queues", intel,
       "enqueue_multi_queue_two_and_default enqueue_host_multi_queue_shared",
       rewriting(wait_list_on("[bc]"), "$1, 0, NULL, ")},
-     {"device_user_event_starts_complete", intel, "enqueue_event_captured_set_by_later_child",
+     {"device_user_event_starts_complete", intel, "enqueue_event_captured_set_by_sibling",
       in_parents("static clk_event_t layer_event(void) {\n"
                  "  clk_event_t event = create_user_event();\n"
                  "  set_user_event_status(event, CL_COMPLETE);\n  return event;\n}\n"
@@ -234,10 +235,10 @@ const Faults faults{
       editing_queue_flags([](cl_bitfield flags) -> cl_bitfield {
         return (flags & CL_QUEUE_ON_DEVICE) != 0 ? flags | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : flags;
       })},
-     {"device_queue_can_be_flushed", intel, "enqueue_host_command_flush",
-      recoding<&Api::clFlush>(CL_INVALID_COMMAND_QUEUE, CL_SUCCESS)},
-     {"host_queue_is_accepted_as_an_argument", intel, "enqueue_not_device_queue_argument",
-      recoding<&Api::clSetKernelArg>(CL_INVALID_DEVICE_QUEUE, CL_SUCCESS)},
+     {"host_can_finish_a_device_queue", intel, "enqueue_host_command_finish",
+      recoding<&Api::clFinish>(CL_INVALID_COMMAND_QUEUE, CL_SUCCESS)},
+     {"host_queue_has_a_size", intel, "enqueue_not_device_queue_size",
+      recoding<&Api::clGetCommandQueueInfo>(CL_INVALID_COMMAND_QUEUE, CL_SUCCESS)},
      {"default_queue_is_not_replaced", intel, "enqueue_replace_default_query",
       [] { INTERCEPT(clSetDefaultDeviceCommandQueue, [](const auto&, auto...) { return CL_SUCCESS; }); }},
 
