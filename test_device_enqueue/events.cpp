@@ -20,6 +20,15 @@ std::string after_held_child(const std::string& statements) {
          statements + "\n    release_event(first);\n  }";
 }
 
+/// The same with a child that waits for the parent's end, and so is never complete while the statements run.
+std::string after_delayed_child(const std::string& statements) {
+  return R"(
+  $PARENT {
+    clk_event_t first;
+    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 0, NULL, &first, ^{ $linger(); out[0] = x; }));)" +
+         statements + "\n    release_event(first);\n  }";
+}
+
 const std::vector<Choice<Script>> orders{{"one",
                                           {after_held_child(R"(
     $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 1, &first, NULL, ^{ out[1] = out[0] + 1; }));)"),
@@ -47,7 +56,7 @@ const std::vector<Choice<Script>> orders{{"one",
                                              return Words{x, x + 1, x + 2};
                                            }}},
                                          {"and_flags",
-                                          {after_held_child(R"(
+                                          {after_delayed_child(R"(
     $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 1, &first, NULL, ^{ out[1] = out[0] + 1; }));
     $require(enqueue_kernel($AFTERGROUP, ndrange_1D(1), 1, &first, NULL, ^{ out[2] = out[0] + 2; }));)"),
                                            [](uint32_t x) {
@@ -63,19 +72,19 @@ const std::vector<Choice<Script>> orders{{"one",
                                              return words;
                                            }}},
                                          {"listed_twice",
-                                          {after_held_child(R"(
-    const clk_event_t list[3] = {first, gate, first};
-    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 3, list, NULL, ^{ out[1] = out[0] + 1; }));)"),
+                                          {after_delayed_child(R"(
+    const clk_event_t list[2] = {first, first};
+    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 2, list, NULL, ^{ out[1] = out[0] + 1; }));)"),
                                            two_steps}},
                                          {"list_overwritten",
-                                          {after_held_child(R"(
+                                          {after_delayed_child(R"(
+    const clk_event_t other = create_user_event();
     clk_event_t list = first;
     $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 1, &list, NULL, ^{ out[1] = out[0] + 1; }));
-    list = gate;
-    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 1, &list, NULL, ^{ out[2] = x + 2; }));)"),
-                                           [](uint32_t x) {
-                                             return Words{x, x + 1, x + 2};
-                                           }}},
+    list = other;
+    set_user_event_status(other, CL_COMPLETE);
+    release_event(other);)"),
+                                           two_steps}},
                                          {"chain",
                                           {after_held_child(R"(
     for (uint i = 0; i < 20; ++i) {
@@ -153,14 +162,50 @@ const Test order{
     enqueue_test("enqueue_event_order", "A child waits for the events in its list.", {"enqueue.events"}),
     concerns(orders, 3, 3), write_script, run_script};
 
+/// The child has two things to wait for, of which the event `done` is complete by the time of the call.
+Script partly_complete(const std::string& make_done, const std::string& statements) {
+  return {"$PARENT {\n    clk_event_t done;" + make_done + statements + "\n    release_event(done);\n  }",
+          two_steps};
+}
+
+const std::string done_by_user = R"(
+    done = create_user_event();
+    set_user_event_status(done, CL_COMPLETE);)";
+
+/// The parent cannot wait for its child, but gives it ample time.
+const std::string done_by_child = R"(
+    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 0, NULL, &done, ^{}));
+    for (uint i = 0; i < 64; ++i) $linger();)";
+
+const std::string with_flag = R"(
+    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 1, &done, NULL, ^{ out[1] = out[0] + 1; }));
+    out[0] = x;)";
+
+const std::string with_pending_event = R"(
+    clk_event_t list[2];
+    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 0, NULL, &list[0], ^{ out[0] = x; }));
+    list[1] = done;
+    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 2, list, NULL, ^{ out[1] = out[0] + 1; }));
+    release_event(list[0]);)";
+
+const Test complete{enqueue_test("enqueue_event_complete",
+                                 "A complete event does not disturb a child's other waits.", {"enqueue.events"}),
+                    concerns<Script>({{"user_and_flag", partly_complete(done_by_user, with_flag)},
+                                      {"user_and_pending", partly_complete(done_by_user, with_pending_event)},
+                                      {"child_and_flag", partly_complete(done_by_child, with_flag)},
+                                      {"child_and_pending", partly_complete(done_by_child, with_pending_event)}},
+                                     1, 0),
+                    write_script, run_script};
+
 constexpr size_t longest_list = 33;
 
+/// All the events are pending at the call. One stays so for a while after the others have been let go.
 void write_list(KernelSource& out, bool through_marker) {
   write_helpers(out).bind("LONGEST", longest_list).bind("MARKER", through_marker) << R"(
-  void $gated(global int* status, global uint* out, uint x, uint count, uint held, clk_event_t gate) {
+  void $gated(global int* status, global uint* out, uint x, uint count, uint held, const clk_event_t* gates) {
     clk_event_t list[$LONGEST], joined;
     for (uint i = 0; i < count; ++i) {
-      $require(enqueue_kernel($NOWAIT, ndrange_1D(1), i == held, i == held ? &gate : NULL, &list[i], ^{
+      $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 1, gates + (i == held), &list[i], ^{
         if (i == held) $linger();
         out[i] = x + i;
       }));
@@ -173,11 +218,13 @@ void write_list(KernelSource& out, bool through_marker) {
     for (uint i = 0; i < count; ++i) release_event(list[i]);
   }
   kernel void $parent(global int* status, global uint* out, uint x, uint count, uint held) {
-    const clk_event_t gate = create_user_event();
-    $gated(status, out, x, count, held, gate);
-    $linger();
-    set_user_event_status(gate, CL_COMPLETE);
-    release_event(gate);
+    const clk_event_t gates[2] = {create_user_event(), create_user_event()};
+    $gated(status, out, x, count, held, gates);
+    for (uint i = 0; i < 2; ++i) {
+      if (i == 1) $linger();
+      set_user_event_status(gates[i], CL_COMPLETE);
+      release_event(gates[i]);
+    }
   })";
 }
 
@@ -231,7 +278,9 @@ const std::vector<Choice<Script>> captured{{"set_by_sibling",
       $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 1, &list, NULL, ^{ out[1] = out[0] + 1; }));
       release_event(first);
     }));)"),
-                                             two_steps}}};
+                                             two_steps},
+                                            {},
+                                            Tier::deep}};
 
 const Test capture{
     enqueue_test("enqueue_event_captured", "A child uses an event of its parent.", {"enqueue.captured-event"}),

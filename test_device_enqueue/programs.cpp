@@ -60,8 +60,8 @@ constexpr const char* merge_sort_source = R"(
     }
     const uint middle = count / 2;
     clk_event_t halves[2];
-    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 0, NULL, &halves[0], ^{ $sort(status, in, spare, out, middle); }));
-    $require(enqueue_kernel($NOWAIT, ndrange_1D(1), 0, NULL, &halves[1], ^{
+    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 0, NULL, &halves[0], ^{ $sort(status, in, spare, out, middle); }));
+    $require(enqueue_kernel($AFTERKERNEL, ndrange_1D(1), 0, NULL, &halves[1], ^{
       $sort(status, in + middle, spare + middle, out + middle, count - middle);
     }));
     $require(enqueue_kernel($NOWAIT, ndrange_1D(count), 2, halves, NULL, ^{ $merge(spare, out, middle, count); }));
@@ -165,7 +165,7 @@ void write_pipeline(KernelSource& out, bool has_one_parent) {
                       global const uint2* in, global uint2* out) {
     clk_event_t produced[$PRODUCERS];
     for (uint i = 0; i < $PRODUCERS; ++i) {
-      $require(enqueue_kernel($NOWAIT, ndrange_1D($PACKETS), 0, NULL, &produced[i], ^{
+      $require(enqueue_kernel($AFTERKERNEL, ndrange_1D($PACKETS), 0, NULL, &produced[i], ^{
         if (get_global_id(0) == 0) $linger();
         $produce(sink, in + i * $PACKETS + get_global_id(0));
       }));

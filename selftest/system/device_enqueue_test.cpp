@@ -114,7 +114,7 @@ TEST_F(DeviceEnqueue, FullAParentThatNeverFinishesCostsOneCase) {
   save("known.txt", "enqueue_event_order_one,Timeout\n");
   const Recorded outcome =
       run("enqueue_event_order_one enqueue_nested_blocks_9_deep --jobs 1 --timeout 10 --baseline known.txt",
-          "device_user_event_never_completes", "intel");
+          "parent_never_finishes_after_a_user_event", "intel");
   EXPECT_EQ(outcome.results.at("enqueue_event_order_one").status, Status::timeout);
   EXPECT_EQ(outcome.results.at("enqueue_nested_blocks_9_deep").status, Status::pass);
 }

@@ -27,11 +27,14 @@ class Generator {
   }
 
  private:
-  Command child(const std::vector<Command>& siblings, size_t level) {
+  Command child(std::vector<Command>& siblings, size_t level) {
     const bool is_marker = !siblings.empty() && random_.percent(20);
     Command made = is_marker ? Command{.number = commands_++, .is_marker = true} : kernel(level);
-    for (const Command& sibling : siblings) {
-      if (random_.percent(sibling.is_marker ? 85 : 45)) made.waits.push_back(sibling.number);
+    for (Command& sibling : siblings) {
+      if (!random_.percent(sibling.is_marker ? 85 : 45)) continue;
+      made.waits.push_back(sibling.number);
+      // An event is always pending at the call that waits for it, so a verdict does not depend on that race.
+      sibling.is_held |= sibling.flag == Flag::no_wait && sibling.waits.empty();
     }
     made.is_held = random_.percent(made.waits.empty() ? 50 : 10) || (is_marker && made.waits.empty());
     made.uses_given_queue = random_.percent(30);

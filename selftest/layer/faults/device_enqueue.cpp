@@ -126,6 +126,12 @@ void pass_failures_up(const std::string& /*argument*/) {
 
 const Behaviour child_failure{"mend_child_failure", pass_failures_up};
 
+/// The event that the child waits for beside its flag is complete, so it can be left out.
+const Behaviour complete_events{"mend_complete_events", [](const std::string&) {
+                                  miscompiling("1, &done, NULL, ^{ out[1] = out[0] + 1; }",
+                                               "0, NULL, NULL, ^{ out[1] = out[0] + 1; }")();
+                                }};
+
 /// A device may do this, so it is no fault.
 const Behaviour no_room{"refuse_device_launches",
                         [](const std::string&) { launching_as("CLK_ENQUEUE_FAILURE")(); }};
@@ -192,8 +198,14 @@ const Faults faults{
                  "  set_user_event_status(event, CL_COMPLETE);\n  return event;\n}\n"
                  "#define create_user_event layer_event\n#define set_user_event_status(event, status)"),
       Symptom::warning},
-     {"device_user_event_never_completes", intel, "enqueue_event_order_one",
-      in_parents("#define set_user_event_status(event, status)\n#define release_event(event)"), Symptom::hang},
+     {"parent_never_finishes_after_a_user_event", intel, "enqueue_event_order_one",
+      in_parents(
+          "volatile global uint layer_never;\n#define set_user_event_status(event, status) while (!layer_never)"),
+      Symptom::hang},
+     {"child_behind_a_complete_event_is_lost",
+      {"intel", "mend_complete_events"},
+      "enqueue_event_complete_user_and_flag",
+      miscompiling("NULL, ^{ out[1] = out[0] + 1; }", "NULL, ^{}")},
      {"marker_event_is_not_valid", intel, "enqueue_event_lifetime_valid",
       miscompiling("is_valid_event(marker)", "false")},
      {"marker_events_are_never_given_back", intel, "enqueue_event_reuse_marker",
