@@ -13,6 +13,7 @@ const std::map<std::string, std::string> anchors{
     {"API: Accessing Mapped Regions of a Memory Object", "accessing-mapped-regions"},
     {"API: Appendix H, OpenCL 3.0 Backwards Compatibility", "opencl-3.0-backwards-compatibility"},
     {"API: Changes to OpenCL", "changes_to_opencl"},
+    {"API: Device-Side Enqueue", "device-side-enqueue"},
     {"API: Event Objects", "event-objects"},
     {"API: Fence Operations", "memory-ordering-fence"},
     {"API: Markers, Barriers and Waiting for Events", "markers-barriers-waiting-for-events"},
@@ -30,8 +31,10 @@ const std::map<std::string, std::string> anchors{
     {"C: Atomic Flag Type and Operations", "atomic_flag"},
     {"C: Built-in Sub-Group Ballot Functions", "sub-group-ballot-functions"},
     {"C: Built-in Sub-Group Clustered Reduction Functions", "sub-group-clustered-reduction-functions"},
-    {"C: Built-in Sub-Group General Purpose Shuffle Functions", "_built_in_sub_group_general_purpose_shuffle_functions"},
-    {"C: Built-in Sub-Group Non-Uniform Scan and Reduction Functions", "_built_in_sub_group_non_uniform_scan_and_reduction_functions"},
+    {"C: Built-in Sub-Group General Purpose Shuffle Functions",
+     "_built_in_sub_group_general_purpose_shuffle_functions"},
+    {"C: Built-in Sub-Group Non-Uniform Scan and Reduction Functions",
+     "_built_in_sub_group_non_uniform_scan_and_reduction_functions"},
     {"C: Built-in Sub-Group Non-Uniform Vote Functions", "_built_in_sub_group_non_uniform_vote_functions"},
     {"C: Built-in Sub-Group Relative Shuffle Functions", "_built_in_sub_group_relative_shuffle_functions"},
     {"C: Built-in Sub-Group Rotation Functions", "sub-group-rotate-functions"},
@@ -70,9 +73,9 @@ std::string specification_link(const CitedRule& rule) {
   if (colon == std::string::npos || (document != "API" && document != "C" && document != "Ext")) return {};
   const std::string heading = section.substr(colon + 2);
   const auto listed = anchors.find(section);
-  return formatted(
-      "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_{}.html#{}", document == "C" ? "C" : "API",
-      listed != anchors.end() ? listed->second : anchor_from(document, heading));
+  return formatted("https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_{}.html#{}",
+                   document == "C" ? "C" : "API",
+                   listed != anchors.end() ? listed->second : anchor_from(document, heading));
 }
 
 }  // namespace clvet::internal

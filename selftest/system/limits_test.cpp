@@ -64,7 +64,8 @@ class Limits : public CommandTest {
 };
 
 TEST_F(Limits, OneIllegalLimitIsOneCause) {
-  const Recorded outcome = run("barrier_loop_for_optimised barrier_branch_if_optimised", "answer=0x1004:0", "intel");
+  const Recorded outcome =
+      run("barrier_loop_for_optimised barrier_branch_if_optimised", "answer=0x1004:0", "intel");
   ASSERT_EQ(outcome.troubles().size(), 2);
   EXPECT_EQ(outcome.results.begin()->second.cause.id, outcome.results.rbegin()->second.cause.id);
 }
