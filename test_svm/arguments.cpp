@@ -59,16 +59,16 @@ size_t pointer_parameters(const Device& device) {
   return std::clamp<size_t>(device.max_parameter_bytes / sizeof(void*), 2, 128) - 1;
 }
 
-void write_reporting(KernelSource& out) {
+void write_reporting(KernelSource& out, bool is_pointer_to_pointer, Sharing /*sharing*/) {
   const size_t count = pointer_parameters(out.device());
-  out << "kernel void $report(global uchar* global* out";
+  out << "kernel void $report(" << (is_pointer_to_pointer ? "global uchar* global*" : "global void*") << " table";
   for (size_t i = 0; i < count; ++i) out << ", global uchar* p" << i;
-  out << ") {\n";
+  out << ") {\n  global uchar* global* out = table;\n";
   for (size_t i = 0; i < count; ++i) out << "  out[" << i << "] = p" << i << ";\n";
   out << "}\n";
 }
 
-void report_addresses(Fixture& fx, Sharing sharing) {
+void report_addresses(Fixture& fx, bool /*is_pointer_to_pointer*/, Sharing sharing) {
   constexpr size_t bytes = 5000;
   const size_t count = pointer_parameters(fx.device());
   const Svm out = allocate_svm(fx, sharing, pointer_sized_type(), count);
@@ -94,7 +94,11 @@ void report_addresses(Fixture& fx, Sharing sharing) {
 const Test addresses{svm_test("svm_argument_addresses",
                               "Each of a kernel's many pointer arguments has the address that the host gave it.",
                               {"svm.same-address", "svm.pointer-argument"}),
-                     mostly_coarse(every_sharing()) + sharings({Sharing::coarse_grain}) * unoptimised(),
+                     choices<bool>({{"", false}}) *
+                             (mostly_coarse(every_sharing()) + sharings({Sharing::coarse_grain}) * unoptimised()) +
+                         // OpenCL C 2.0 first allowed such a parameter, and a compiler that still refuses it must
+                         // not fail the other cases.
+                         choices<bool>({{"pointer_to_pointer", true}}) * sharings({Sharing::coarse_grain}),
                      write_reporting, report_addresses};
 
 /// Two allocations, and launches that each should scramble a known part of one.

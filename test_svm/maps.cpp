@@ -80,6 +80,7 @@ const Test one_region{
 struct Mappings {
   std::vector<std::pair<Region, MapFlags>> maps;
   bool unmaps_on_other_queue = false;
+  bool maps_last_region_again = false;
 };
 
 /// Each region is used before the next is mapped, and again after the one before it is unmapped.
@@ -92,9 +93,17 @@ void map_together(Fixture& fx, Sharing sharing, const Mappings& mappings) {
     map_svm(fx, {fx.queue()}, allocation.region(region.first, region.count), flags, true);
     use_mapping(fx, allocation, region, flags.value, sights);
   }
+  const auto& [last, last_flags] = mappings.maps.back();
+  const HostView last_region = allocation.region(last.first, last.count);
+  if (mappings.maps_last_region_again) map_svm(fx, {fx.queue()}, last_region, last_flags, true);
   for (const auto& [region, flags] : mappings.maps) {
     use_mapping(fx, allocation, region, flags.value, sights);
     fx.wait({unmap_svm(fx, {unmapping}, allocation.region(region.first, region.count))});
+  }
+  if (mappings.maps_last_region_again) {
+    // Nothing says that maps of SVM are counted as a buffer's are, so the first unmap may have ended both.
+    fx.expect_code(fx.calls().attempt(api::clEnqueueSVMUnmap, fx.queue(), last_region.address, 0, nullptr, nullptr),
+                   {NAMED(CL_SUCCESS), NAMED(CL_INVALID_VALUE)});
   }
   expect_mapping_results(fx, allocation, sights);
 }
@@ -114,7 +123,7 @@ const Test several_regions{
                 {{5138, 65000}, for_both}}}},
              {"overlapping_reads",
               {{{{100, 5000}, for_reading}, {{0, 200}, for_reading}, {{4000, 9000}, for_reading}}}},
-             {"same_region_twice", {{{{100, 5000}, for_reading}, {{100, 5000}, for_reading}}}},
+             {"same_region_twice", {.maps = {{{100, 5000}, for_reading}}, .maps_last_region_again = true}},
              {"unmapped_on_other_queue", {{{{100, 5000}, for_both}, {{9000, 77}, for_both}}, true}}})),
     write_scramble, map_together};
 

@@ -11,7 +11,8 @@ constexpr uint32_t first_key = 41;
 void write_scramble_listed(KernelSource& out) {
   write_scramble(out);
   out << R"(
-  kernel void $scramble_listed(global uchar* global* table, uint rows, uint count, uint key) {
+  kernel void $scramble_listed(global void* pointers, uint rows, uint count, uint key) {
+    global uchar* global* table = pointers;
     for (uint row = 0; row < rows; ++row) $scramble_bytes(table[row], count, key + row);
   })";
 }

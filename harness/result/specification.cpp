@@ -29,6 +29,7 @@ const std::map<std::string, std::string> anchors{
     {"C: Address Space Conversions", "addr-spaces-conversions"},
     {"C: Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch", "async-copies"},
     {"C: Atomic Flag Type and Operations", "atomic_flag"},
+    {"C: Blocks, Restrictions", "restrictions-1"},
     {"C: Built-in Sub-Group Ballot Functions", "sub-group-ballot-functions"},
     {"C: Built-in Sub-Group Clustered Reduction Functions", "sub-group-clustered-reduction-functions"},
     {"C: Built-in Sub-Group General Purpose Shuffle Functions",
