@@ -36,10 +36,8 @@ endfunction()
 
 add_tool(mutate mutate/*.cpp)
 target_link_libraries(mutate PRIVATE layer_objects CLI11::CLI11)
-add_test(NAME mutate.narrow COMMAND mutate --narrow)
 add_test(NAME mutate.whole COMMAND mutate)
-set_tests_properties(mutate.narrow mutate.whole PROPERTIES PROCESSORS 2 TIMEOUT 3600)
-set_tests_properties(mutate.whole PROPERTIES LABELS full)
+set_tests_properties(mutate.whole PROPERTIES PROCESSORS 2 TIMEOUT 3600 LABELS full)
 
 add_tool(selftest unit/*.cpp system/*.cpp)
 target_link_libraries(selftest PRIVATE GTest::gmock GTest::gtest_main clvet::pugixml)
@@ -52,13 +50,15 @@ function(add_driver_test name driver label)
   add_test(NAME driver.${name}
     COMMAND clvet run --icd ${PROJECT_SOURCE_DIR}/.drivers/${driver}.icd
             --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed --timeout 30
-            --flakes ${CMAKE_CURRENT_SOURCE_DIR}/processor_dependent.txt ${ARGN})
+            --flakes ${CMAKE_CURRENT_SOURCE_DIR}/processor_dependent.txt
+            --output ${CMAKE_CURRENT_BINARY_DIR}/results/${name} --overwrite ${ARGN})
   set_tests_properties(driver.${name} PROPERTIES
     LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 endfunction()
 
-add_driver_test(intel.default intel regular --require pipes)
+add_driver_test(intel.quick intel sample --tier quick --require pipes)
+add_driver_test(intel.default intel full --require pipes)
 foreach(driver IN ITEMS pocl pocl7 rusticl)
-  add_driver_test(${driver}.quick ${driver} regular --tier quick)
+  add_driver_test(${driver}.quick ${driver} sample --tier quick)
   add_driver_test(${driver}.default ${driver} full)
 endforeach()

@@ -12,7 +12,7 @@ bool takes_operand(Operation operation) { return operation != load && operation 
 std::string statement_at(const CallSite& site, const Overload& overload, Variation variation) {
   const std::string call = call_at(site, overload, variation) + ';';
   if (overload.effect() != Effect::compare) return site.uses_result ? "cell[2] = " + call : call;
-  const std::string swap = site.uses_result ? "cell[3] = " + call : call;
+  std::string swap = site.uses_result ? "cell[3] = " + call : call;
   if (variation == Variation::expected_in_global) return swap;
   const std::string expected = variation == Variation::expected_in_local ? "spare[item]" : "expected";
   return concat(expected, " = cell[2];\n    ", swap, "\n    cell[2] = ", expected, ';');

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "harness/data/format.hpp"
 #include "harness/suite/command_pairs.hpp"
 #include "harness/suite/graph_run.hpp"
 #include "test_svm/allocation.hpp"
@@ -106,6 +107,29 @@ const Test positions{
              {"svm.commands"}),
     separate_concerns(graphs::second_uses()), write_mix,
     [](Fixture& fx, const Use& second) { graphs::run_positions(fx, second, runner_for(Sharing::coarse_grain)); }};
+
+/// The second command follows the first only through a migration, which has no data of its own to wait for.
+void order_through_migration(Fixture& fx, Sharing sharing) {
+  using Kind = graphs::Command::Kind;
+  constexpr size_t memory = Graph::parent;
+  constexpr size_t other = Graph::first_buffer;
+  for (uint32_t key = 0; key < 24; ++key) {
+    fx.subcase(formatted("round {}", key), [&] {
+      Graph graph{{false, false, false, false}};
+      const size_t unrelated = graph.add({Kind::marker, 3});
+      const size_t gate = graph.add({Kind::gate});
+      const size_t first = graph.add({key % 2 == 0 ? Kind::fill : Kind::write, 0, memory, 0, {gate}, key});
+      const size_t migration = graph.add({Kind::migrate, 1, memory, 0, {unrelated, first}, key / 2});
+      graph.add({key % 3 == 0 ? Kind::kernel : Kind::read, 2, memory, other, {migration}, key});
+      runner_for(sharing)(fx, graph);
+    });
+  }
+}
+
+const Test relayed{
+    svm_test("svm_order_through_migration",
+             "A command that waits for a migration also follows what the migration waited for.", {"svm.commands"}),
+    mostly_coarse(buffer_sharings()), write_mix, order_through_migration};
 
 struct SvmGraph {
   Sharing sharing;

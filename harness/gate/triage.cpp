@@ -65,7 +65,8 @@ std::vector<std::string> features_of(const Result& result) {
 }
 
 /// A cause counts against the own feature of each of its cases, and against a further one only if all its cases
-/// need that: a pipe bug that also shows in an out-of-order queue says nothing of such queues.
+/// need that: a pipe bug that also shows in an out-of-order queue says nothing of such queues. Nor does a malformed
+/// wait list that an image command accepts say anything of images.
 Words broken_by(const CauseGroup& cause) {
   Words broken;
   std::map<std::string, size_t> needed;
@@ -73,7 +74,7 @@ Words broken_by(const CauseGroup& cause) {
     const std::vector<std::string> features = features_of(judged->result);
     broken.insert(features[0]);
     for (const std::string& name : features) {
-      if (++needed[name] == cause.cases.size()) broken.insert(name);
+      if (++needed[name] == cause.cases.size() && cause.severity != Severity::invalid_use) broken.insert(name);
     }
   }
   return broken;

@@ -38,9 +38,9 @@ void on_host(const Workbench& bench, const Svm& svm, const Traced<cl_map_flags>&
 Traced<cl_svm_mem_flags> svm_flags(Sharing sharing, const Traced<cl_svm_mem_flags>& access) {
   if (sharing == Sharing::system) throw std::logic_error("clSVMAlloc does not make system allocations");
   if (sharing == Sharing::coarse_grain) return access;
-  const Traced<cl_svm_mem_flags> fine = sharing == Sharing::atomics
-                                            ? NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)
-                                            : NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER);
+  Traced<cl_svm_mem_flags> fine = sharing == Sharing::atomics
+                                      ? NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)
+                                      : NAMED(CL_MEM_SVM_FINE_GRAIN_BUFFER);
   if (access.value == 0) return fine;
   return {access.value | fine.value, formatted("{} | {}", access.text, fine.text)};
 }

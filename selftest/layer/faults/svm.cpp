@@ -314,7 +314,7 @@ const Faults command_faults{
       editing_waits<&Api::clEnqueueSVMMemFill>(drop_all)},
      {"svm_unmap_ignores_its_waits", intel, "svm_holds_unmap_coarse",
       editing_waits<&Api::clEnqueueSVMUnmap>(drop_all)},
-     {"svm_migration_keeps_one_wait", intel, "svm_holds_migrate_coarse",
+     {"svm_migration_keeps_one_wait", intel, "svm_holds_migrate_coarse svm_order_through_migration",
       editing_waits<&Api::clEnqueueSVMMigrateMem>(keep_first<1>)},
      {"svm_free_keeps_64_waits", intel, "svm_holds_free_coarse",
       editing_waits<&Api::clEnqueueSVMFree>(keep_first<64>)},
