@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "harness/data/format.hpp"
+#include "harness/suite/checks.hpp"
 #include "harness/suite/command_pairs.hpp"
 #include "harness/suite/graph_run.hpp"
 #include "test_svm/allocation.hpp"
@@ -108,28 +108,32 @@ const Test positions{
     separate_concerns(graphs::second_uses()), write_mix,
     [](Fixture& fx, const Use& second) { graphs::run_positions(fx, second, runner_for(Sharing::coarse_grain)); }};
 
-/// The second command follows the first only through a migration, which has no data of its own to wait for.
-void order_through_migration(Fixture& fx, Sharing sharing) {
-  using Kind = graphs::Command::Kind;
-  constexpr size_t memory = Graph::parent;
-  constexpr size_t other = Graph::first_buffer;
-  for (uint32_t key = 0; key < 24; ++key) {
-    fx.subcase(formatted("round {}", key), [&] {
-      Graph graph{{false, false, false, false}};
-      const size_t unrelated = graph.add({Kind::marker, 3});
-      const size_t gate = graph.add({Kind::gate});
-      const size_t first = graph.add({key % 2 == 0 ? Kind::fill : Kind::write, 0, memory, 0, {gate}, key});
-      const size_t migration = graph.add({Kind::migrate, 1, memory, 0, {unrelated, first}, key / 2});
-      graph.add({key % 3 == 0 ? Kind::kernel : Kind::read, 2, memory, other, {migration}, key});
-      runner_for(sharing)(fx, graph);
-    });
-  }
+/// The copy follows the kernel only through a migration. The kernel is slow, since a driver may keep the order in
+/// which it submits the three and yet not make the device wait.
+void order_through_migration(Fixture& fx, Sharing sharing, const Traced<cl_mem_migration_flags>& flags) {
+  Allocation allocation(fx, sharing, 1 << 20);
+  fx.wait({allocation.scramble(fx)});
+  const Queue migrating = fx.new_queue();
+  const Queue copying = fx.new_queue();
+  const Event gate = fx.user_event();
+  const Event kernel = allocation.scramble(fx, {fx.queue(), {gate}}, 0, allocation.size());
+  const Event migration =
+      fx.calls().enqueue(api::clEnqueueSVMMigrateMem, {fx.marker({copying}), kernel}, migrating, 1,
+                         fx.calls().array<const void*>("const void*", {allocation.svm.at(0)}), nullptr, flags);
+  const HostView copied = fx.landing(type_named("uchar"), allocation.size());
+  const Event copy = copy_svm(fx, {copying, {migration}}, copied.address, allocation.svm.at(0), allocation.size());
+  force_order(fx, {gate}, {fx.queue(), migrating, copying});
+  fx.wait({copy, kernel});
+  fx.expect_equal("what was copied after the migration", copied, as_array(allocation.model));
 }
 
-const Test relayed{
+const Test through_migration{
     svm_test("svm_order_through_migration",
              "A command that waits for a migration also follows what the migration waited for.", {"svm.commands"}),
-    mostly_coarse(buffer_sharings()), write_mix, order_through_migration};
+    mostly_coarse(buffer_sharings()) * choices<Traced<cl_mem_migration_flags>>(
+                                           {{"to_device", 0, {Feature::opencl_2_1}},
+                                            {"to_host", NAMED(CL_MIGRATE_MEM_OBJECT_HOST), {Feature::opencl_2_1}}}),
+    write_scramble, order_through_migration};
 
 struct SvmGraph {
   Sharing sharing;
