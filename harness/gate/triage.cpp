@@ -39,7 +39,7 @@ std::vector<std::string> parts_of(const Result& result) {
   return parts;
 }
 
-/// Scalars first, then widths, then variants.
+/// Scalars first, then widths, then variants, whose names mean something only within one test.
 std::vector<std::string> spared_by(const CauseGroup& cause,
                                    const std::map<std::string, std::array<Words, 3>>& passing) {
   Words struck{""};
@@ -50,6 +50,7 @@ std::vector<std::string> spared_by(const CauseGroup& cause,
   }
   std::vector<std::string> spared;
   for (const size_t kind : {1, 2, 0}) {
+    if (kind == 0 && families.size() > 1) break;
     for (const std::string& family : families) {
       const auto passed = passing.find(family);
       for (const std::string& part : passed == passing.end() ? Words{} : passed->second.at(kind)) {
