@@ -81,8 +81,8 @@ void keep_ledger(const std::string& file) {
   record_creation<&D::clCreateCommandQueue, &D::clCreateCommandQueueWithProperties>("queue");
   record_creation<&D::clCreateBuffer, &D::clCreateBufferWithProperties, &D::clCreateSubBuffer, &D::clCreateImage,
                   &D::clCreatePipe>("memory");
-  record_creation<&D::clCreateProgramWithSource, &D::clCreateProgramWithBinary, &D::clCreateProgramWithIL>(
-      "program");
+  record_creation<&D::clCreateProgramWithSource, &D::clCreateProgramWithBinary, &D::clCreateProgramWithIL,
+                  &D::clLinkProgram>("program");
   record_creation<&D::clCreateKernel, &D::clCloneKernel>("kernel");
   record_creation<&D::clCreateUserEvent>("event");
   record_creation<&D::clSVMAlloc>("svm");

@@ -64,7 +64,7 @@ TEST_F(LongRuns, CasesThatMetALostDeviceRunAgain) {
   const std::string wedging =
       concat(layered("wedge=uint4*"), "clvet run prefetch --jobs 1 --output out --resume ", icd("oclgrind"));
   expect_outcome(wedging, 1, "The device is lost");
-  expect_outcome(wedging, 1, "The device is lost");
+  expect_outcome(wedging, 1, "even a trivial kernel fails");
   const Recorded outcome = recorded(shell("rm wedged; " + wedging));
   EXPECT_TRUE(outcome.complete);
   EXPECT_EQ(outcome.troubles(), (Troubles{{"prefetch_uint_x4", "fail"}}));
