@@ -57,6 +57,7 @@ void detail::declare(std::function<std::vector<Case>()> make_cases) {
 void detail::declare(std::string_view suite, const TestInfo& info, const Points& points, bool has_kernel) {
   declare([suite, &info, &points, has_kernel] {
     std::vector<Case> cases;
+    cases.reserve(points.size());
     for (size_t index = 0; index < points.size(); ++index) {
       Case& made = cases.emplace_back(make_case(suite, info, points.traits(index)));
       if (has_kernel) made.write = [&points, index](KernelSource& out) { points.write(out, index); };
@@ -68,14 +69,17 @@ void detail::declare(std::string_view suite, const TestInfo& info, const Points&
 
 const std::vector<Case>& all_cases() {
   static const std::vector<Case> cases = [] {
-    std::vector<Case> all;
-    for (const auto& make_cases : declarations()) {
-      for (Case& made : make_cases()) all.push_back(std::move(made));
-    }
+    std::vector<std::vector<Case>> tests;
+    size_t count = 0;
+    for (const auto& make_cases : declarations()) count += tests.emplace_back(make_cases()).size();
+    std::erase_if(tests, [](const std::vector<Case>& test) { return test.empty(); });
     // The order of declarations depends on the linker, and batches and shards must not.
-    std::stable_sort(all.begin(), all.end(), [](const Case& left, const Case& right) {
-      return std::tie(left.suite, left.info->name) < std::tie(right.suite, right.info->name);
+    std::stable_sort(tests.begin(), tests.end(), [](const std::vector<Case>& left, const std::vector<Case>& right) {
+      return std::tie(left[0].suite, left[0].info->name) < std::tie(right[0].suite, right[0].info->name);
     });
+    std::vector<Case> all;
+    all.reserve(count);
+    for (std::vector<Case>& test : tests) std::move(test.begin(), test.end(), std::back_inserter(all));
     return all;
   }();
   return cases;
