@@ -52,13 +52,15 @@ function(add_driver_test name driver label)
             --baseline ${PROJECT_SOURCE_DIR}/scripts/baselines/${driver}.txt --allow-fixed --timeout 30
             --flakes ${CMAKE_CURRENT_SOURCE_DIR}/processor_dependent.txt
             --output ${CMAKE_CURRENT_BINARY_DIR}/results/${name} --overwrite ${ARGN})
+  # Two workers can damage PoCL's kernel cache, by chance and for good: see docs/findings.md.
   set_tests_properties(driver.${name} PROPERTIES
-    LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+    LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;POCL_KERNEL_CACHE=0")
 endfunction()
 
 add_driver_test(intel.quick intel sample --tier quick --require pipes)
+add_driver_test(pocl7.quick pocl7 sample --tier quick)
+add_driver_test(rusticl.quick rusticl sample --tier quick)
 add_driver_test(intel.default intel full --require pipes)
 foreach(driver IN ITEMS pocl pocl7 rusticl)
-  add_driver_test(${driver}.quick ${driver} sample --tier quick)
   add_driver_test(${driver}.default ${driver} full)
 endforeach()

@@ -77,7 +77,8 @@ TEST_P(KernelSyntax, ClangAcceptsEveryKernel) {
   EXPECT_THAT(all, HasSubstr("async_work_group_copy_3D3D(tile"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Languages, KernelSyntax, ::testing::Values("CL1.1", "CL1.2", "CL2.0", "CL3.0"));
+INSTANTIATE_TEST_SUITE_P(Languages, KernelSyntax, ::testing::Values("CL1.1", "CL3.0"));
+INSTANTIATE_TEST_SUITE_P(Full, KernelSyntax, ::testing::Values("CL1.2", "CL2.0"));
 
 }  // namespace
 }  // namespace clvet::internal

@@ -177,7 +177,9 @@ class Releases : public CommandTest {
   }
 };
 
-TEST_F(Releases, EverythingInTheQuickTier) {
+class ReleasesFull : public Releases {};
+
+TEST_F(ReleasesFull, EverythingInTheQuickTier) {
   // The baseline keeps known failures from being looked into at length.
   expect_balanced("--tier quick --timeout 20 --baseline " + in_source_tree("scripts/baselines"), "",
                   is_installed("intel") ? "intel" : "pocl");

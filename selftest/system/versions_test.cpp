@@ -18,6 +18,11 @@ TEST_P(Disguised, NothingAbortsAndOnlyTheRealDriversBugsShow) {
   for (const auto& [name, result] : outcome.results) {
     EXPECT_THAT(result.output, Not(HasSubstr("disguise:"))) << name;
     passes[result.suite] += result.status == Status::pass ? 1 : 0;
+    // The disguise cannot take features out of the real compiler, which rightly fails the cases that expect that.
+    if (GetParam() == std::string("embedded") && name.ends_with("_absent_global_on_device")) {
+      EXPECT_THAT(result.message, HasSubstr("expected CL_BUILD_PROGRAM_FAILURE")) << name;
+      continue;
+    }
     EXPECT_TRUE(result.status <= Status::warn || judge(result.status, known.find(name), {}) == Verdict::known)
         << name << ": " << result.message;
   }
@@ -28,8 +33,8 @@ TEST_P(Disguised, NothingAbortsAndOnlyTheRealDriversBugsShow) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(As, Disguised, ::testing::Values("1.1", "embedded"));
-INSTANTIATE_TEST_SUITE_P(Full, Disguised, ::testing::Values("1.2", "2.0", "2.2"));
+INSTANTIATE_TEST_SUITE_P(As, Disguised, ::testing::Values("embedded"));
+INSTANTIATE_TEST_SUITE_P(Full, Disguised, ::testing::Values("1.1", "1.2", "2.0", "2.2"));
 
 }  // namespace
 }  // namespace clvet::internal
