@@ -34,9 +34,11 @@ endif()
 list(TRANSFORM suites REPLACE ".+" "${PROJECT_SOURCE_DIR}/test_\\0/rules.cpp" OUTPUT_VARIABLE rule_sources)
 add_library(clvet_rules STATIC ${rule_sources})
 target_link_libraries(clvet_rules PUBLIC clvet::harness PRIVATE $<BUILD_INTERFACE:clvet_fmt>)
+add_library(clvet::rules ALIAS clvet_rules)
 add_library(clvet_all_rules INTERFACE)
 add_library(clvet::all_rules ALIAS clvet_all_rules)
-target_link_libraries(clvet_all_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,clvet_rules>")
+# An export does not rename a target inside this expression, so it has the name that is installed.
+target_link_libraries(clvet_all_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,clvet::rules>")
 
 set(standard_headers <algorithm> <filesystem> <functional> <iomanip> <iostream> <map> <set> <sstream>)
 target_precompile_headers(clvet_harness PRIVATE ${standard_headers} <fmt/core.h>)
