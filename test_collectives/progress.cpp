@@ -1,13 +1,12 @@
 // Independent forward progress: one sub-group spins until another of its work-group lets it go.
 
+#include <chrono>
+
 #include "harness/suite/checks.hpp"
 #include "test_collectives/layout.hpp"
 
 namespace clvet::collectives {
 namespace {
-
-/// About a second of loads on a CPU. The wait has a bound so that a driver that fails does not hang its device.
-constexpr uint32_t max_spins = UINT32_MAX;
 
 /// Only the first member of each of the two sub-groups takes part, so no work-item waits for one of its own
 /// sub-group.
@@ -28,6 +27,21 @@ void write_wait(KernelSource& out, bool first_waits) {
   })";
 }
 
+/// The wait has a bound, so that a driver that fails does not hang its device. Loads differ too much in speed for
+/// one bound to suit all, so it grows until the flag is seen or two waits in a row have been long.
+Buffer flag_after_waiting(Fixture& fx, const Kernel& kernel, const Extent& local, const Buffer& count) {
+  constexpr std::chrono::milliseconds long_wait{500};
+  size_t long_waits = 0;
+  for (uint32_t max_spins = 1U << 19;; max_spins *= 4) {
+    const auto start = std::chrono::steady_clock::now();
+    const Buffer seen = fx.writable(Words{1});
+    fx.launch(kernel, {local, local}, fx.writable(Words{0}), seen, count, max_spins);
+    if (fx.download(seen).contents().lane(0) != 0) return seen;
+    long_waits = std::chrono::steady_clock::now() - start > long_wait ? long_waits + 1 : 0;
+    if (long_waits == 2 || max_spins > UINT32_MAX / 4) return seen;
+  }
+}
+
 void expect_release(Fixture& fx) {
   // Before OpenCL 2.1, cl_khr_subgroups itself makes the promise.
   if (fx.device().has(Feature::opencl_2_1) &&
@@ -38,9 +52,8 @@ void expect_release(Fixture& fx) {
   for (const Extent& wanted : {Extent{8, 4}, Extent{256}, Extent{64, 4}}) {
     const Extent local = fx.limits(kernel).fit(wanted);
     fx.subcase("local " + join(local, "x"), [&] {
-      const Buffer seen = fx.writable(Words{1});
       const Buffer count = fx.poisoned_words(1);
-      fx.launch(kernel, {local, local}, fx.writable(Words{0}), seen, count, max_spins);
+      const Buffer seen = flag_after_waiting(fx, kernel, local, count);
       fx.expect_equal("the flag, when the waiting sub-group stopped looking", seen, Words{1});
       const size_t sub_groups = fx.download(count).contents().lane(0);
       had_several |= sub_groups > 1 && sub_groups <= volume(local);
