@@ -1,5 +1,7 @@
 // Each cause, worst first, and the verdict on each feature.
 
+#include <utility>
+
 #include "harness/data/format.hpp"
 #include "harness/report/html/sections.hpp"
 #include "harness/report/summary.hpp"
@@ -87,6 +89,10 @@ void add_features(const Element& body, const Overview& overview, const Causes& c
   for (const auto& [name, by_device] : features) {
     State worst = State::not_run;
     for (const auto& [device, feature] : by_device) worst = std::min(worst, feature.state);
+    // One line speaks for every device, so it may not say of all what only some lack.
+    const auto lacking = std::ranges::count_if(
+        by_device, [](const auto& entry) { return entry.second.state == State::not_offered; });
+    if (worst == State::not_offered && std::cmp_less(lacking, overview.runs.size())) worst = State::not_run;
     worst_first.emplace(worst, name);
   }
   const Element table = add_device_table(body.add("div").set("id", "features"), overview, {"Feature"});
