@@ -128,8 +128,8 @@ TEST_F(LongRuns, ReportPutsSuitesTogetherAndDevicesSideBySide) {
   EXPECT_EQ(recorded({}, "two/1-oclgrind-simulator").results.size(), 3);
   EXPECT_THAT(contents("two/report.html"), HasSubstr("<th>1: Oclgrind Simulator</th>"));
   // PoCL has shared virtual memory, Oclgrind has not, and neither has pipes.
-  EXPECT_THAT(contents("two/report.html"), ::testing::ContainsRegex(">not offered</span>[^<]* pipes,"));
-  EXPECT_THAT(contents("two/report.html"), ::testing::ContainsRegex(">not run</span>[^<]* svm,"));
+  EXPECT_THAT(contents("two/report.html"), ::testing::ContainsRegex(">not offered</span>[^<]* pipes"));
+  EXPECT_THAT(contents("two/report.html"), ::testing::ContainsRegex(">not run</span>[^<]* svm"));
   expect_outcome("clvet diff two one", 1, "the new run lacks Oclgrind");
   expect_outcome("clvet report a b --output a", 2, "is one of the runs to merge");
   expect_outcome("rm a/report.html; clvet report a --output a && test -s a/report.html", 0);

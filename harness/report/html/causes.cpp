@@ -1,7 +1,5 @@
 // Each cause, worst first, and the verdict on each feature.
 
-#include <utility>
-
 #include "harness/data/format.hpp"
 #include "harness/report/html/sections.hpp"
 #include "harness/report/summary.hpp"
@@ -90,9 +88,8 @@ void add_features(const Element& body, const Overview& overview, const Causes& c
     State worst = State::not_run;
     for (const auto& [device, feature] : by_device) worst = std::min(worst, feature.state);
     // One line speaks for every device, so it may not say of all what only some lack.
-    const auto lacking = std::ranges::count_if(
-        by_device, [](const auto& entry) { return entry.second.state == State::not_offered; });
-    if (worst == State::not_offered && std::cmp_less(lacking, overview.runs.size())) worst = State::not_run;
+    const auto offers_it = [&wanted = name](const auto& run) { return run->header.device.offers(wanted); };
+    if (worst == State::not_offered && std::ranges::any_of(overview.runs, offers_it)) worst = State::not_run;
     worst_first.emplace(worst, name);
   }
   const Element table = add_device_table(body.add("div").set("id", "features"), overview, {"Feature"});
