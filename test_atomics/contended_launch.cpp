@@ -98,7 +98,8 @@ void run_until_contended(Fixture& fx, const Kernel& kernel, SharedBy shared_by,
   size_t evidence = interruptions_in(launch_of(3, 67, 4));
   evidence += interruptions_in(has_threads ? launch_of(2, 128, 4)
                                            : launch_of(shared_by == SharedBy::group ? 4 : 16, 1024, 6));
-  if (shared_by == SharedBy::device && has_threads) {
+  const bool needs_processors = shared_by == SharedBy::device && has_threads;
+  if (needs_processors) {
     // The lanes of one thread take turns, which says nothing about threads.
     evidence = 0;
     const size_t threads = std::min<size_t>(compute_units(fx), 4);
@@ -111,7 +112,8 @@ void run_until_contended(Fixture& fx, const Kernel& kernel, SharedBy shared_by,
       evidence = std::max(evidence, count);
     }
   }
-  if (evidence < enough_interruptions) lack_evidence(fx, "the work-items ran one after another");
+  if (evidence < enough_interruptions)
+    (needs_processors ? lack_overlap : lack_evidence)(fx, "the work-items ran one after another");
 }
 
 }  // namespace clvet::atomics

@@ -15,7 +15,7 @@ void until_they_meet(Fixture& fx, const std::string& reason, const std::function
     if (std::chrono::steady_clock::now() - start < std::chrono::milliseconds(250))
       patience = std::min(8 * patience, uint32_t{1} << 27);
   }
-  lack_evidence(fx, reason);
+  lack_overlap(fx, reason);
 }
 
 }  // namespace clvet::svm

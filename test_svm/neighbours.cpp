@@ -71,7 +71,7 @@ void count_with_host(Fixture& fx, Sharing sharing, size_t parties) {
     add_count(fx, "the host's rounds", "while the kernel was running", beside);
     if (beside != 0) return;
   }
-  lack_evidence(fx, "no kernel was seen running while the host counted");
+  lack_overlap(fx, "no kernel was seen running while the host counted");
 }
 
 const Test with_host{
@@ -136,7 +136,7 @@ void count_in_kernels(Fixture& fx, Sharing sharing) {
     add_count(fx, "tries", overlapped ? "kernels overlapped" : "one kernel at a time", 1);
     if (overlapped) return;
   }
-  lack_evidence(fx, "the device ran one kernel at a time");
+  lack_overlap(fx, "the device ran one kernel at a time");
 }
 
 const Test in_kernels{svm_test("svm_concurrent_kernels_bytes",

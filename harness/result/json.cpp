@@ -14,6 +14,7 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("notes", result.notes);
   visit("counts", result.counts);
   visit("lacks_evidence", result.lacks_evidence);
+  visit("lacks_overlap", result.lacks_overlap);
   visit("features", result.features);
   visit("extra", result.is_extra);
   visit("backtrace", result.backtrace);

@@ -54,6 +54,8 @@ struct Result {
   std::map<std::string, std::map<std::string, uint64_t>> counts;
   /// A skip of a case that ran, but in which its rule was never put to the test.
   bool lacks_evidence = false;
+  /// It lacks evidence because its parties never ran at once, which they may on an idle machine.
+  bool lacks_overlap = false;
   /// The features that it gives a verdict on, its suite's own first.
   std::vector<std::string> features;
   /// Not one of the selected cases: one that `--duration` made, or `worker_exit`.

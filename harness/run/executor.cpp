@@ -164,8 +164,10 @@ Json Executor::run(const Json& request) {
     if (const auto& warning = progress.warning) {
       outcome.result = warning_from(*warning);
     } else if (!progress.lack_of_evidence.empty()) {
-      outcome.result = {
-          .status = Status::skip, .message = "no evidence: " + progress.lack_of_evidence, .lacks_evidence = true};
+      outcome.result = {.status = Status::skip,
+                        .message = "no evidence: " + progress.lack_of_evidence,
+                        .lacks_evidence = true,
+                        .lacks_overlap = progress.lacks_overlap};
     }
   } catch (const IllegalLimit&) {
     progress.rule = limit_rule;

@@ -41,9 +41,11 @@ class Supervisor {
       std::vector<std::jthread> helpers;
       const size_t useful = endless_tests_.empty() ? batches_.size() : settings_.jobs;
       const size_t jobs = settings_.in_process ? 1 : std::min(settings_.jobs, useful);
+      has_several_workers_ = jobs > 1;
       while (helpers.size() + 1 < jobs) helpers.emplace_back([this] { work(); });
       work();
     }
+    run_postponed_alone();
     if (unfinished_ == 0 && !stop_.is_device_lost && !(cancelled() && has_time_for_more())) return {};
     return stop_;
   }
@@ -60,6 +62,20 @@ class Supervisor {
       }
     }
     for (Cases& batch : plan_batches(runnable)) batches_.push(std::move(batch));
+  }
+
+  /// Another worker may have held the processor that a race needed. A hunt's cases are too many to try twice.
+  bool postpone(const Case& test_case, const Result& result) {
+    if (!result.lacks_overlap || !has_several_workers_ || endless_tests_.contains(test_case.test)) return false;
+    const std::scoped_lock lock(mutex_);
+    postponed_.push_back(&test_case);
+    return true;
+  }
+
+  void run_postponed_alone() {
+    has_several_workers_ = false;
+    for (Cases& batch : plan_batches(postponed_)) batches_.push(std::move(batch));
+    if (!postponed_.empty()) work();
   }
 
   bool has_time_for_more() const {
@@ -106,6 +122,7 @@ class Supervisor {
   }
 
   void take(const Case& test_case, Result result) {
+    if (postpone(test_case, result)) return;
     const Interest interest = interest_in(result);
     const auto loss = health_.observe(test_case, result, interest == Interest::full);
     if (result.status > Status::skip)
@@ -145,11 +162,13 @@ class Supervisor {
   DeviceHealthCheck health_{device_, settings_, [this] { return cancelled(); }};
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::set<std::string> endless_tests_;
+  bool has_several_workers_ = false;
   std::atomic<bool> stopping_ = false;
 
   std::recursive_mutex mutex_;
   Stop stop_{"The run was interrupted"};
   std::queue<Cases> batches_;
+  Cases postponed_;
   size_t unfinished_ = 0;
   size_t next_number_ = 0;
 };

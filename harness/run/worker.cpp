@@ -157,7 +157,8 @@ Result Worker::blame(const Case& test_case, Result trouble) const {
                                   .message = trouble.message,
                                   .notes = trouble.notes,
                                   .counts = trouble.counts,
-                                  .lacks_evidence = trouble.lacks_evidence});
+                                  .lacks_evidence = trouble.lacks_evidence,
+                                  .lacks_overlap = trouble.lacks_overlap});
   }
   if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
   trouble.build_options = options_;

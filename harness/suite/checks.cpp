@@ -169,6 +169,11 @@ void add_count(Fixture& fx, const std::string& histogram, const std::string& out
 
 void lack_evidence(Fixture& fx, const std::string& reason) { progress_of(fx).lack_of_evidence = reason; }
 
+void lack_overlap(Fixture& fx, const std::string& reason) {
+  lack_evidence(fx, reason);
+  progress_of(fx).lacks_overlap = true;
+}
+
 void force_order(Fixture& fx, const Events& gates, const std::vector<Queue>& queues,
                  const std::function<void()>& while_held) {
   bool were_held = gates.empty();

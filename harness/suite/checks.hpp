@@ -46,6 +46,10 @@ void add_count(Fixture& fx, const std::string& histogram, const std::string& out
 /// the case has evidence or fails, the case is a skip and not a pass. `reason` completes "no evidence: ...".
 void lack_evidence(Fixture& fx, const std::string& reason);
 
+/// lack_evidence() for parties that might have run at once on an idle machine. If other workers were running, the
+/// case is tried again after they have finished.
+void lack_overlap(Fixture& fx, const std::string& reason);
+
 /// Workbench::release() for a case whose rule is the order. If clFlush waits for the commands, the gates must open
 /// before anything can run too early, and the run lacks evidence.
 void force_order(Fixture& fx, const Events& gates, const std::vector<Queue>& queues,

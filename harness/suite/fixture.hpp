@@ -64,6 +64,7 @@ struct CaseProgress {
   std::map<std::string, std::map<std::string, uint64_t>> counts{};
   /// Why this run has not put its rule to the test, if it has not.
   std::string lack_of_evidence{};
+  bool lacks_overlap = false;
 };
 
 /// What a test is given: a workbench on the device under test, data, and the checks that decide the verdict.

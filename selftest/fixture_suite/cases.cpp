@@ -1,6 +1,7 @@
 // Cases that use each part of the fixture which no bundled suite's failure would show to be wrong.
 
 #include <cmath>
+#include <filesystem>
 
 #include "harness/clvet.hpp"
 #include "harness/suite/checks.hpp"
@@ -120,6 +121,12 @@ const Test counts{info("fixture_counts"), once(), no_kernel, [](Fixture& fx) {
                     add_count(fx, "outcomes", ++runs == 3 ? "met" : "apart", 10);
                     if (runs != 3) lack_evidence(fx, "they never met");
                   }};
+
+// Only the first try in a folder lacks overlap.
+const Test crowded{info("fixture_crowded"), once(), no_kernel, [](Fixture& fx) {
+                     fx.expect_success(fx.calls().attempt(api::clFinish, fx.queue()));
+                     if (std::filesystem::create_directory("tried")) lack_overlap(fx, "they never met");
+                   }};
 
 const Test fresh{
     info("fixture_fresh", {needs_extension("__opencl_c_program_scope_global_variables")}, {.fresh = true}), once(),

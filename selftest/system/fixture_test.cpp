@@ -59,6 +59,15 @@ TEST_F(FixtureSuite, CountsAddUpAndEvidenceIsNeededToPass) {
   EXPECT_EQ(often.counts.at("outcomes"), (std::map<std::string, uint64_t>{{"apart", 40}, {"met", 10}}));
 }
 
+TEST_F(FixtureSuite, RaceThatOtherWorkersMayHaveSpoiledIsTriedAgainAlone) {
+  const std::string cases = "fixture_crowded fixture_by_value_int_x1 ";
+  const Recorded shared = run_fixture(cases + "--jobs 2");
+  EXPECT_EQ(shared.results.at("fixture_crowded").status, Status::pass);
+  EXPECT_THAT(shared.output, HasSubstr("OK: 2 passed, 0 known to fail, 0 skipped"));
+  std::filesystem::remove(path("tried"));
+  EXPECT_TRUE(run_fixture(cases + "--jobs 1").results.at("fixture_crowded").lacks_overlap);
+}
+
 TEST_F(FixtureSuite, FreshProgramForgetsEarlierRuns) {
   if (!is_installed("intel")) GTEST_SKIP() << "needs a driver with program-scope variables";
   expect_passes("fixture_fresh --repeat 3", "intel");

@@ -106,7 +106,9 @@ void run_litmus(Fixture& fx, const Litmus& litmus, std::optional<size_t> stress_
     });
   }
   if (!has_teams) Fixture::skip(formatted("needs sub-groups of {}", litmus.shape->threads.size()));
-  if (!has_evidence) lack_evidence(fx, "the work-items ran one after another");
+  if (has_evidence) return;
+  const bool needs_processors = tuned_stress(litmus, device).quorum > 1;
+  (needs_processors ? lack_overlap : lack_evidence)(fx, "the work-items ran one after another");
 }
 
 }  // namespace clvet::atomics
