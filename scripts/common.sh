@@ -33,6 +33,9 @@ need_packages() {
     "${missing[@]}" >/dev/null || die "could not install the packages ${missing[*]}"
 }
 
+# Installs the offline compiler and the validator of the SPIR-V route.
+need_spirv_tools() { need_packages clang-15 llvm-spirv-15 spirv-tools; }
+
 # Prints the conda client to use, and fails if there is none.
 conda_client() {
   local client

@@ -42,11 +42,12 @@ void write_large(KernelSource& out) {
 }
 
 Program with_variables_of(Fixture& fx, size_t bytes) {
-  const BuildAttempt attempt = fx.attempt_build(concat("-DBYTES=", bytes));
-  if (attempt.code.value == CL_OUT_OF_RESOURCES || attempt.code.value == CL_OUT_OF_HOST_MEMORY)
+  try {
+    return with_fresh_program(fx, concat("-DBYTES=", bytes)).program();
+  } catch (const BuildError& error) {
+    if (error.code() != CL_OUT_OF_RESOURCES && error.code() != CL_OUT_OF_HOST_MEMORY) throw;
     Fixture::skip("needs more memory than the driver could find");
-  fx.expect_success(attempt.code);
-  return attempt.program;
+  }
 }
 
 void run_large(Fixture& fx, size_t most) {

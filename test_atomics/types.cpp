@@ -92,7 +92,8 @@ const Test float_macros{
     {.name = "atomic_float_macros",
      .summary = "The macros of floating-point atomics agree with the capability bits.",
      .rules = {"atomic.float-capabilities"},
-     .needs = {Feature::opencl_2_0, needs_extension("cl_ext_float_atomics")}},
+     .needs = {Feature::opencl_2_0, needs_extension("cl_ext_float_atomics")},
+     .build = {.tests_front_end = true}},
     choices<const char*>(
         {{"fp32", "float"}, {"fp64", "double", {}, Tier::standard}, {"fp16", "half", {}, Tier::standard}}),
     write_macros,

@@ -150,7 +150,11 @@ const Test uniform{{.name = "ndrange_uniform_required",
                    choices<bool>({{"by_language", false, {Feature::opencl_1_2}, Tier::quick, {"-cl-std=CL1.2"}},
                                   {"by_device", true}}),
                    [](KernelSource& out) { out << report_sizes; },
-                   expect_uniform_only};
+                   [](Fixture& fx, bool because_of_the_device) {
+                     if (!because_of_the_device && !has_source_program(fx))
+                       Fixture::skip("needs a program from source, as no other is bound by its language's version");
+                     expect_uniform_only(fx, because_of_the_device);
+                   }};
 
 const Test uniform_by_option{
     {.name = "ndrange_uniform_required_by_option",

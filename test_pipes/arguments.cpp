@@ -54,6 +54,7 @@ const Test wrong_object{{.name = "pipe_set_arg_to",
                         set_impostor};
 
 void check_argument_info(Fixture& fx) {
+  if (!has_source_program(fx)) Fixture::skip("needs a program from source, as no other must keep argument info");
   const Kernel kernel = fx.kernel("ends");
   const std::vector<Traced<cl_uint>> access{
       NAMED(CL_KERNEL_ARG_ACCESS_READ_ONLY), NAMED(CL_KERNEL_ARG_ACCESS_WRITE_ONLY),

@@ -126,7 +126,7 @@ Axis<Macro> feature_macros() {
 const Test macros{{.name = "language_macro",
                    .summary = "A feature's or extension's macro agrees with the device's list and its own query.",
                    .rules = {"caps.macros-match", "caps.language-only"},
-                   .build = {.alone = true}},
+                   .build = {.alone = true, .tests_front_end = true}},
                   feature_macros(),
                   write_macro_probe,
                   compare_macro};

@@ -63,6 +63,7 @@ std::string golden_key(const CtsOptions& cts) {
   if (cts.is_wimpy) words.insert("--wimpy");
   if (cts.is_single_threaded) words.insert("--disable-threadpool");
   for (const auto& [option, value] : cts.valued) words.insert(concat(option, ' ', value));
+  if (!cts.route.empty()) words.insert("--compilation-mode " + cts.route);
   return join(words, " ");
 }
 
@@ -77,14 +78,8 @@ void apply_cts_conventions(RunOptions& options, const CtsOptions& cts,
     options.selection.tier = Tier::quick;
 
   size_t jobs = cts.is_single_threaded ? 1 : options.settings.jobs;
-  for (const auto& [option, value] : cts.valued) {
-    if (option != "--compilation-mode") {
-      jobs = std::clamp<size_t>(parse_number<size_t>(option, value, 0, 100'000), 1, most_jobs);
-    } else if (lower_case(trimmed(value)) != "online") {
-      throw UsageError(
-          formatted("--compilation-mode {} is not supported: clvet builds its kernels from source", value));
-    }
-  }
+  for (const auto& [option, value] : cts.valued)
+    jobs = std::clamp<size_t>(parse_number<size_t>(option, value, 0, 100'000), 1, most_jobs);
   if (!is_given("--jobs")) options.settings.jobs = jobs;
   options.cts_results = {.path = os::environment("CL_CONFORMANCE_RESULTS_FILENAME").value_or(""),
                          .arguments = golden_key(cts)};

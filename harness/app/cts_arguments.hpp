@@ -12,7 +12,9 @@ namespace clvet::internal {
 struct CtsOptions {
   bool is_wimpy = false;
   bool is_single_threaded = false;
+  /// The options that give a number of jobs.
   std::map<std::string, std::string> valued;
+  std::string route;
 };
 
 /// Gives effect to a CTS binary's environment, its options, and its words that stand among the patterns. Arguments

@@ -31,6 +31,11 @@ bool is_same_device(const MergedRun& one, const MergedRun& other) {
   return device.name == other.run.header.device.name && device.platform == other.run.header.device.platform;
 }
 
+bool mixes_routes(const std::vector<MergedRun>& runs) {
+  return std::any_of(runs.begin(), runs.end(),
+                     [&](const MergedRun& each) { return each.run.header.route != runs[0].run.header.route; });
+}
+
 class Comparison {
  public:
   explicit Comparison(const DiffOptions& options)
@@ -40,8 +45,7 @@ class Comparison {
   bool tell(const MergedRun& before, const MergedRun& after) const {
     const Changes changes = changes_between(before, after);
     if (changes.in_both == 0 && after.run.is_complete) throw UsageError("the two runs have no case in common");
-    std::cout << "Old: " << describe(before.run.header.device) << "\nNew: " << describe(after.run.header.device)
-              << '\n';
+    std::cout << "Old: " << describe(before.run.header) << "\nNew: " << describe(after.run.header) << '\n';
     for (const auto& [heading, lines] : {std::pair{"Regressions", &changes.regressions},
                                          {"Failures in what the old run did not test", &changes.newly_tested},
                                          {"Improvements", &changes.improvements},
@@ -140,13 +144,15 @@ int execute(const DiffOptions& options) {
   std::vector<MergedRun> after = devices_in(options.after);
   if (before.size() == 1 && after.size() == 1) return comparison.tell(before[0], after[0]) ? 0 : 1;
 
+  // One route may be compared with another, but of several each is compared with itself.
+  const bool has_several_routes = mixes_routes(before) || mixes_routes(after);
   bool is_good = true;
   for (const MergedRun& old : before) {
-    const DeviceIdentity& device = old.run.header.device;
-    const auto twin =
-        std::find_if(after.begin(), after.end(), [&](const MergedRun& each) { return is_same_device(old, each); });
+    const auto twin = std::find_if(after.begin(), after.end(), [&](const MergedRun& each) {
+      return is_same_device(old, each) && (!has_several_routes || each.run.header.route == old.run.header.route);
+    });
     if (twin == after.end()) {
-      std::cout << "NOT OK: the new run lacks " << describe(device) << "\n\n";
+      std::cout << "NOT OK: the new run lacks " << describe(old.run.header) << "\n\n";
       is_good = false;
       continue;
     }
@@ -154,8 +160,7 @@ int execute(const DiffOptions& options) {
     std::cout << '\n';
     after.erase(twin);
   }
-  for (const MergedRun& added : after)
-    std::cout << "Only in the new run: " << describe(added.run.header.device) << '\n';
+  for (const MergedRun& added : after) std::cout << "Only in the new run: " << describe(added.run.header) << '\n';
   return is_good ? 0 : 1;
 }
 

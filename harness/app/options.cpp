@@ -198,11 +198,54 @@ void add_cts_options(CLI::App& app, CtsOptions& cts) {
   app.add_flag("-w,--wimpy", cts.is_wimpy, "The quick tier")->group(group);
   app.add_flag("-m,--disable-threadpool", cts.is_single_threaded, "One job")->group(group);
   add_value(app, "-t", "N", "N jobs", [&](const std::string& text) { cts.valued["-t"] = text; })->group(group);
-  for (const auto& [name, help] :
-       {std::pair{"--num-worker-threads", "N jobs"}, {"--compilation-mode", "Only online"}})
-    add_value(app, name, "", help, [&cts, option = name](const std::string& text) {
-      cts.valued[option] = text;
+  add_value(app, "--num-worker-threads", "N", "N jobs", [&](const std::string& text) {
+    cts.valued["--num-worker-threads"] = text;
+  })->group(group);
+}
+
+CacheMode parse_cache_mode(const std::string& text) {
+  const auto* const found = std::find(cache_mode_names.begin(), cache_mode_names.end(), lower_case(trimmed(text)));
+  if (found == cache_mode_names.end())
+    throw UsageError(
+        formatted("--compilation-cache-mode takes one of {}, not '{}'", join(cache_mode_names, ", "), text));
+  return static_cast<CacheMode>(found - cache_mode_names.begin());
+}
+
+void add_route_options(CLI::App& app, RouteSettings& settings, CtsOptions& cts) {
+  const std::string group = "The route by which kernels reach the driver";
+  const auto add = [&](const std::string& name, const std::string& placeholder, const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
+    add_value(app, name, placeholder, help, [name, take](const std::string& text) {
+      if (trimmed(text).empty()) throw UsageError(name + " was given an empty value");
+      take(text);
     })->group(group);
+  };
+  add("--compilation-mode", "ROUTE", formatted("{} (default: online)", route_names), [&](const std::string& text) {
+    const std::optional<Route> route = route_named(text);
+    if (!route) throw UsageError(formatted("--compilation-mode takes {}, not '{}'", route_names, text));
+    cts.route = name_of(settings.route = *route);
+  });
+  add("--compilation-program", "PROGRAM", "An offline compiler with the interface of the Khronos CTS",
+      [&](const std::string& text) { settings.program = text; });
+  add("--compilation-cache-path", "DIR", "Where its output is kept (default: ~/.cache/clvet)",
+      [&](const std::string& text) { settings.cache_path = text; });
+  add("--compilation-cache-mode", "MODE", join(cache_mode_names, ", "),
+      [&](const std::string& text) { settings.cache_mode = parse_cache_mode(text); });
+  add("--spirv-validator", "PROGRAM", "What checks each module (default: spirv-val)",
+      [&](const std::string& text) { settings.validator = text; });
+  app.add_flag_callback(
+         "--disable-spirv-validation", [&] { settings.validates = false; }, "Run no validator")
+      ->group(group);
+}
+
+/// An option that would have no effect is more likely a mistake than not.
+void require_use_of_offline_options(const RouteSettings& settings,
+                                    const std::function<bool(const char*)>& is_given) {
+  for (const char* option : {"--compilation-program", "--compilation-cache-path", "--compilation-cache-mode"}) {
+    if (is_given(option) && !settings.is_offline())
+      throw UsageError(
+          formatted("{} needs --compilation-mode spir-v, or binary with a --compilation-program", option));
+  }
 }
 
 void add_run(CLI::App& app, const char* program, Command& command, RunOptions& options, CtsOptions& cts) {
@@ -210,10 +253,12 @@ void add_run(CLI::App& app, const char* program, Command& command, RunOptions& o
   add_execution_options(app, options);
   add_verdict_options(app, options);
   add_style_options(app, options.style);
+  add_route_options(app, options.settings.compilation, cts);
   add_cts_options(app, cts);
   app.callback([&, program] {
     const auto is_given = [&](const char* option) { return app.count(option) != 0; };
     if (!options.rerun.empty()) select_earlier_failures(options, is_given);
+    require_use_of_offline_options(options.settings.compilation, is_given);
     apply_cts_conventions(options, cts, is_given);
     options.cts_results.command = program;
     if (options.has_random_seed) options.settings.seed = std::random_device()();

@@ -115,7 +115,7 @@ int execute(const ReportOptions& options) {
 
   std::list<Column> columns;
   for (MergedRun& merged : devices) {
-    Gate gate(options.gate, merged.run.header.device, is_only_device);
+    Gate gate(options.gate, merged.run.header.device, merged.run.header.route, is_only_device);
     const fs::path folder = is_only_device ? options.output : options.output / names[columns.size()];
     Column& column = columns.emplace_back(std::move(merged), std::move(gate), folder);
     if (stores) column.writer.emplace(folder, earlier);

@@ -18,6 +18,9 @@ void select_earlier_failures(RunOptions& options, const std::function<bool(const
     if (!is_given("--seed")) options.settings.seed = run.header.seed;
     if (!is_given("--elements")) options.settings.elements = run.header.elements;
     if (!is_given("--build-options")) options.settings.build_options = run.header.build_options;
+    if (is_given("--compilation-mode")) continue;
+    options.settings.compilation.route = run.header.route;
+    if (!is_given("--compilation-program")) options.settings.compilation.program = run.header.compilation_program;
   }
   if (names.empty()) throw UsageError(formatted("--rerun {}: no case failed in that run", options.rerun.string()));
   options.selection.names.assign(names.begin(), names.end());

@@ -9,11 +9,13 @@
 #include "harness/data/format.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/offline/tools.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/result/describe.hpp"
 #include "harness/run/device_health.hpp"
+#include "harness/run/supervisor.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -58,7 +60,10 @@ Subjects find_subjects(const RunOptions& options) {
   DeviceChoice& choice = found.choice;
   if (!choice.all_present.empty()) add_missing(choice.problems, missing_devices(options.gate, choice.all_present));
   for (const FoundDevice& device : choice.devices) {
-    found.gates.emplace_back(options.gate, device.identity, choice.devices.size() == 1);
+    const RouteSettings& compilation = options.settings.compilation;
+    found.gates.emplace_back(options.gate, device.identity, compilation.route, choice.devices.size() == 1);
+    if (compilation.is_offline() && lack_of_route(compilation, device.identity).empty()) [[maybe_unused]]
+      const OfflineTools are_installed(compilation);
     if (!options.settings.build_options.empty()) require_usable_build_options(device, options.settings);
   }
   return found;

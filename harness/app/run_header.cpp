@@ -58,7 +58,9 @@ RunHeader header_of(const RunOptions& options, const FoundDevice& device, const 
           .date = os::date_now(),
           .host = os::host_name(),
           .system = os::operating_system(),
-          .command = options.command_line};
+          .command = options.command_line,
+          .route = options.settings.compilation.route,
+          .compilation_program = options.settings.compilation.program};
 }
 
 }  // namespace clvet::internal

@@ -32,6 +32,7 @@ void Calls::announce(std::string_view call, Version since, const std::string& be
                      std::initializer_list<const std::string*> args, const std::string& after) {
   const bool is_alias = internal::is_called_by_alias(call);
   if (version_ < since && !is_alias) throw Unsupported(formatted("needs OpenCL {} for {}", since, call));
+  if (!program_refusal_.empty() && call.starts_with("clCreateProgramWith")) throw Unsupported(program_refusal_);
   std::string statement = before;
   statement.append(is_alias ? formatted("KHR_ALIAS({})", call) : std::string(call)).append("(");
   std::string_view separator;

@@ -38,6 +38,9 @@ class Calls {
   ~Calls() { abandon_since({}); }
 
   Journal& journal() { return journal_; }
+  /// From now on, creating a program throws Unsupported with this reason, unless it is empty. Returns the reason
+  /// that it replaces.
+  std::string refuse_programs(std::string reason) { return std::exchange(program_refusal_, std::move(reason)); }
 
   /// Makes a call that must succeed.
   template <class Function, class... Args>
@@ -270,6 +273,7 @@ class Calls {
 
   Version version_;
   Journal& journal_;
+  std::string program_refusal_;
   std::vector<std::unique_ptr<uint8_t, FreeAligned>> allocations_;
   std::list<Object> objects_;
 };

@@ -100,15 +100,22 @@ Version version_of(const Device& device, Questions& ask) {
   return numeric != 0 ? version_from(numeric) : std::min(platform, Version{1, 2});
 }
 
-/// Only the embedded profile and custom devices may lack a compiler, but any compiler may take an IL alone.
+/// Only the embedded profile and custom devices may lack a compiler.
+bool has_compiler(const Device& device, Questions& ask) {
+  return !(device.embedded_profile || device.is_custom()) || ask.claims(CL_DEVICE_COMPILER_AVAILABLE);
+}
+
+std::string intermediate_languages(const Device& device, Questions& ask) {
+  const bool has_query = device.version >= Version{2, 1} || device.extensions.contains("cl_khr_il_program");
+  return has_query ? ask.text(CL_DEVICE_IL_VERSION).value_or("") : "";
+}
+
+/// Any compiler may take an IL alone.
 bool compiles_source(const Device& device, Questions& ask) {
-  const bool is_optional = device.embedded_profile || device.is_custom();
-  if (is_optional && !ask.claims(CL_DEVICE_COMPILER_AVAILABLE)) return false;
+  if (!has_compiler(device, ask)) return false;
   if (device.version < Version{1, 1} || !device.languages.empty() || ask.text(CL_DEVICE_OPENCL_C_VERSION) != "")
     return true;
-  const bool takes_il = (device.version >= Version{2, 1} || device.extensions.contains("cl_khr_il_program")) &&
-                        !ask.text(CL_DEVICE_IL_VERSION).value_or("").empty();
-  return !takes_il && !device.is_custom();
+  return intermediate_languages(device, ask).empty() && !device.is_custom();
 }
 
 Features claimed_features(const Device& device, Questions& ask) {
@@ -163,6 +170,11 @@ Features claimed_features(const Device& device, Questions& ask) {
   add(Feature::out_of_order, ask.claims(CL_DEVICE_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
   add(Feature::extended_async_copies, lists("cl_khr_extended_async_copies"));
   add(Feature::async_copy_fence, lists("cl_khr_async_work_group_copy_fence"));
+  // A device with a compiler must have a linker too, unless it is a custom one.
+  add(Feature::linker, device.version >= Version{1, 2} && has_compiler(device, ask) &&
+                           (!device.is_custom() || ask.claims(CL_DEVICE_LINKER_AVAILABLE)));
+  add(Feature::spir_v,
+      has_compiler(device, ask) && intermediate_languages(device, ask).find("SPIR-V_") != std::string::npos);
   return features;
 }
 

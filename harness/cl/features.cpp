@@ -70,6 +70,8 @@ const std::vector<FeatureInfo>& feature_table() {
        "cl_khr_extended_async_copies"},
       {Feature::async_copy_fence, "async_copy_fence", "cl_khr_async_work_group_copy_fence",
        "cl_khr_async_work_group_copy_fence"},
+      {Feature::linker, "linker", "a linker (OpenCL 1.2)"},
+      {Feature::spir_v, "spir_v", "a device that takes SPIR-V (OpenCL 2.1, optional in 3.0, or cl_khr_il_program)"},
   };
   return table;
 }
@@ -97,8 +99,7 @@ std::optional<Feature> feature_named(std::string_view name) {
   return is_extension(name) || is_language_feature(name) ? std::optional(needs_extension(name)) : std::nullopt;
 }
 
-Feature needs_extension(std::string_view name) {
-  // A device has these if its version or any of its answers says so, even without the macro.
+const std::map<std::string_view, Feature>& feature_macros() {
   static const std::map<std::string_view, Feature> macros{
       {"__opencl_c_atomic_scope_all_devices", Feature::all_devices_scope},
       {"__opencl_c_atomic_scope_device", Feature::device_scope},
@@ -112,7 +113,12 @@ Feature needs_extension(std::string_view name) {
       {"__opencl_c_read_write_images", Feature::read_write_images},
       {"__opencl_c_subgroups", Feature::sub_groups},
       {"__opencl_c_work_group_collective_functions", Feature::collectives}};
-  if (const auto macro = macros.find(name); macro != macros.end()) return macro->second;
+  return macros;
+}
+
+Feature needs_extension(std::string_view name) {
+  // A device has these if its version or any of its answers says so, even without the macro.
+  if (const auto macro = feature_macros().find(name); macro != feature_macros().end()) return macro->second;
   if (!is_extension(name) && !is_language_feature(name))
     throw std::logic_error(std::string(name) + " is neither an extension nor an OpenCL C feature");
   return intern({.name = name, .description = name, .pragma = is_extension(name) ? name : ""});

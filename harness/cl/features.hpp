@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -36,6 +37,8 @@ enum class Feature {
   out_of_order,
   extended_async_copies,
   async_copy_fence,
+  linker,
+  spir_v,
 };
 
 using Features = std::set<Feature>;
@@ -63,6 +66,8 @@ std::optional<Feature> feature_named(std::string_view name);
 /// Any extension or OpenCL C feature: "cl_khr_int64_base_atomics", "__opencl_c_atomic_order_seq_cst". A case that
 /// needs an extension gets its pragma.
 Feature needs_extension(std::string_view name);
+/// The enumerators that OpenCL C 3.0 has a macro for, by that macro.
+const std::map<std::string_view, Feature>& feature_macros();
 /// A feature of a suite's own. `name` and `description` must be literals.
 Feature declare_feature(std::string_view name, std::string_view description,
                         bool (*is_claimed_by)(const Device& device));

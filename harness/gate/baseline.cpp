@@ -34,6 +34,12 @@ Status parse_status(const std::string& text) {
       formatted("'{}' is not one of Pass, Fail, Crash, Timeout, Skip, Warn and ExpectedFail", abridged(text, 80)));
 }
 
+Route parse_route(const std::string& text) {
+  if (const std::optional<Route> route = route_named(text)) return *route;
+  throw std::invalid_argument(
+      formatted("'{}' is not one of the routes {}", abridged(trimmed(text), 80), route_names));
+}
+
 Expectation parse_expectation(const std::string& line, size_t number) {
   const size_t first_comma = line.find(',');
   if (first_comma == std::string::npos) {
@@ -57,6 +63,11 @@ Expectation parse_expectation(const std::string& line, size_t number) {
     for (const std::string& symptom : split(parts[1], '|')) expectation.symptoms.push_back(trimmed(symptom));
     expectation.note = trimmed(token.without_matches(note));
   }
+  static const Regex route_token(R"( *\[ *route *:([^]]*)\])");
+  if (const std::vector<std::string> parts = route_token.groups_in(note); !parts.empty()) {
+    for (const std::string& route : split(parts[1], '|')) expectation.routes.push_back(parse_route(route));
+    expectation.note = trimmed(route_token.without_matches(expectation.note));
+  }
   return expectation;
 }
 
@@ -71,17 +82,22 @@ bool Expectation::admits(const Cause& cause) const {
 }
 
 std::string Expectation::line() const {
+  std::vector<std::string_view> names;
+  for (const Route route : routes) names.push_back(name_of(route));
   const std::string third =
-      trimmed(symptoms.empty() ? note : formatted("{} [symptom: {}]", note, join(symptoms, "|")));
+      trimmed(note + (symptoms.empty() ? "" : formatted(" [symptom: {}]", join(symptoms, "|"))) +
+              (routes.empty() ? "" : formatted(" [route: {}]", join(names, "|"))));
   return formatted("{},{}{}{}", pattern, baseline_spelling(status), third.empty() ? "" : ",", third);
 }
 
-Baseline::Baseline(const std::filesystem::path& path) : path_(path) {
+Baseline::Baseline(const std::filesystem::path& path, Route route) : path_(path), route_(route) {
   for_each_line(path, size_limit, [this](const std::string& line, size_t number) { read_line(line, number); });
-  as_tests_ = exact_;
-  for (auto& [name, expectation] : as_tests_) expectation.is_of_test = true;
-  std::stable_partition(globs_.begin(), globs_.end(),
-                        [](const Expectation& glob) { return glob.status == Status::pass; });
+  for (Table* table : {&of_this_route_, &of_every_route_}) {
+    table->as_tests = table->exact;
+    for (auto& [name, expectation] : table->as_tests) expectation.is_of_test = true;
+    std::stable_partition(table->globs.begin(), table->globs.end(),
+                          [](const Expectation& glob) { return glob.status == Status::pass; });
+  }
 }
 
 void Baseline::read_line(const std::string& line, size_t number) {
@@ -93,16 +109,24 @@ void Baseline::read_line(const std::string& line, size_t number) {
     // Further down, such a comment is only prose.
     if (lines_.empty() && colon != std::string::npos && (key == "platform" || key == "device"))
       identity_.emplace(key, trimmed(comment.substr(colon + 1)));
+    if (lines_.empty() && colon != std::string::npos && key == "route")
+      recorded_route_ = route_named(comment.substr(colon + 1)).value_or(Route::online);
     return;
   }
   const Expectation expectation = parse_expectation(line, number);
-  lines_.emplace(expectation.pattern, number);
+  const std::vector<Route>& routes = expectation.routes;
+  lines_.emplace(std::pair(expectation.pattern, routes), number);
+  if (routes.empty()) of_every_route_.add(expectation);
+  if (std::count(routes.begin(), routes.end(), route_) != 0) of_this_route_.add(expectation);
+}
+
+void Baseline::Table::add(const Expectation& expectation) {
   if (expectation.is_glob()) {
-    if (globs_.size() == glob_limit)
+    if (globs.size() == glob_limit)
       throw std::invalid_argument(formatted("there are more globs than the limit of {}", glob_limit));
-    return globs_.push_back(expectation);
+    return globs.push_back(expectation);
   }
-  const Expectation& first = exact_.try_emplace(expectation.pattern, expectation).first->second;
+  const Expectation& first = exact.try_emplace(expectation.pattern, expectation).first->second;
   if (first.status != expectation.status) {
     throw std::invalid_argument(formatted("{} is already {} on line {}", first.pattern,
                                           baseline_spelling(first.status), first.line_number));
@@ -124,26 +148,26 @@ std::string Baseline::device_named() const {
   return join(named, ", ");
 }
 
-std::vector<Baseline> Baseline::all_in(const std::filesystem::path& path) {
-  if (!std::filesystem::is_directory(path)) return {Baseline(path)};
+std::vector<Baseline> Baseline::all_in(const std::filesystem::path& path, Route route) {
+  if (!std::filesystem::is_directory(path)) return {Baseline(path, route)};
   std::vector<Baseline> all;
   for (const std::filesystem::path& file :
        std::set<std::filesystem::path>(std::filesystem::directory_iterator(path), {})) {
     const std::string name = lower_case(file.filename().string());
     if (!name.ends_with(".txt") || name.ends_with("skips.txt") || name.ends_with("flakes.txt")) continue;
-    if (all.emplace_back(file).identity_.empty())
+    if (all.emplace_back(file, route).identity_.empty())
       throw UsageError(file.string() + " needs a '# platform:' or '# device:' line to be chosen from a folder");
   }
   return all;
 }
 
 std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, const DeviceIdentity& device,
-                                             bool may_be_absent) {
+                                             bool may_be_absent, Route route) {
   const std::string described = formatted("'{}' of '{}'", device.name, device.platform);
   const std::string how_to_go_on =
       "If it is the same device under a new name, change the '# device:' and '# platform:' lines, which may be "
       "globs. If not, --write-baseline makes it a file of its own.";
-  const std::vector<Baseline> all = all_in(path);
+  const std::vector<Baseline> all = all_in(path, route);
   if (!std::filesystem::is_directory(path) && !all[0].admits(device))
     throw UsageError(formatted("{} is the baseline of {}, not of {}. {}", path.string(), all[0].device_named(),
                                described, how_to_go_on));
@@ -165,24 +189,33 @@ std::optional<Baseline> Baseline::for_device(const std::filesystem::path& path, 
   return found;
 }
 
-const Expectation* Baseline::find(const std::string& name, const std::string& test) const {
-  if (const auto exact = exact_.find(name); exact != exact_.end()) return &exact->second;
-  if (const auto of_test = as_tests_.find(test); of_test != as_tests_.end()) return &of_test->second;
-  const auto glob = std::find_if(globs_.begin(), globs_.end(),
+const Expectation* Baseline::Table::find(const std::string& name, const std::string& test) const {
+  if (const auto own = exact.find(name); own != exact.end()) return &own->second;
+  if (const auto of_test = as_tests.find(test); of_test != as_tests.end()) return &of_test->second;
+  const auto glob = std::find_if(globs.begin(), globs.end(),
                                  [&](const Expectation& each) { return os::glob_matches(each.pattern, name); });
-  return glob == globs_.end() ? nullptr : &*glob;
+  return glob == globs.end() ? nullptr : &*glob;
+}
+
+const Expectation* Baseline::find(const std::string& name, const std::string& test) const {
+  const Expectation* const particular = of_this_route_.find(name, test);
+  return particular != nullptr ? particular : of_every_route_.find(name, test);
 }
 
 std::vector<Expectation> Baseline::passes() const {
-  std::vector<Expectation> all = globs_;
-  for (const auto& [name, expectation] : exact_) all.push_back(expectation);
+  std::vector<Expectation> all;
+  for (const Table* table : {&of_this_route_, &of_every_route_}) {
+    all.insert(all.end(), table->globs.begin(), table->globs.end());
+    for (const auto& [name, expectation] : table->exact) all.push_back(expectation);
+  }
   std::erase_if(all, [](const Expectation& each) { return each.status != Status::pass; });
   return all;
 }
 
-std::vector<size_t> Baseline::lines_of(const std::string& pattern) const {
+std::vector<size_t> Baseline::lines_of(const std::string& pattern, const std::vector<Route>& routes) const {
   std::vector<size_t> numbers;
-  for (auto [line, end] = lines_.equal_range(pattern); line != end; ++line) numbers.push_back(line->second);
+  for (auto [line, end] = lines_.equal_range({pattern, routes}); line != end; ++line)
+    numbers.push_back(line->second);
   return numbers;
 }
 

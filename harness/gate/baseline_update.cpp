@@ -11,8 +11,6 @@
 namespace clvet::internal {
 namespace {
 
-std::string line_for(const Result& result) { return concat(result.name, ',', baseline_spelling(result.status)); }
-
 bool is_recordable(const Judged& judged) {
   const Result& result = judged.result;
   return result.status != Status::error && judged.verdict != Verdict::flaky && !is_listed_skip(result) &&
@@ -39,10 +37,13 @@ Expectation expectation_of(const Result& result, const Expectation* earlier) {
 }  // namespace
 
 std::vector<std::string> lines_to_paste(const RunReport& report) {
+  const Route route = report.header.route;
+  const std::vector<Route> routes = route == Route::online ? std::vector<Route>{} : std::vector{route};
   std::vector<std::string> lines;
   for (const Judged& judged : report.cases) {
     if (is_unexpected(judged.verdict) && judged.result.status != Status::error)
-      lines.push_back(line_for(judged.result));
+      lines.push_back(
+          Expectation{.pattern = judged.result.name, .status = judged.result.status, .routes = routes}.line());
   }
   std::sort(lines.begin(), lines.end());
   return lines;
@@ -54,11 +55,16 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
   std::map<size_t, std::string> kept;
   std::map<std::string, std::string> added;
   BaselineChanges changes{.removed = vanished};
+  const Route route = report.header.route;
+  // A run by another route leaves the file's own lines as they are, and adds those in which it differs.
+  const bool is_recorded_route = earlier == nullptr || earlier->recorded_route() == route;
   if (earlier != nullptr) {
     for (const std::string& line : read_lines(earlier->path(), Baseline::size_limit))
       kept.emplace(kept.size() + 1, line);
     for (const std::string& name : vanished) {
-      for (const size_t number : earlier->lines_of(name)) kept.erase(number);
+      for (const std::vector<Route>& routes : {std::vector<Route>{}, {route}}) {
+        for (const size_t number : earlier->lines_of(name, routes)) kept.erase(number);
+      }
     }
   }
   for (const Judged& judged : report.cases) {
@@ -66,17 +72,27 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
     if (!is_recordable(judged)) continue;
     if (result.is_intermittent) changes.intermittent.push_back(result.name);
     const Expectation* const expected = earlier == nullptr ? nullptr : earlier->find(result.name, result.test);
-    const bool is_own_line = expected != nullptr && !expected->is_glob();
+    const bool names_route = !is_recorded_route || (expected != nullptr && !expected->routes.empty());
+    const std::vector<Route> routes = names_route ? std::vector{route} : std::vector<Route>{};
+    const bool is_own_line = expected != nullptr && !expected->is_glob() && expected->routes == routes;
     const bool lacks_symptom = is_own_line && expected->symptoms.empty();
     if (expected != nullptr && status_holds(*expected, result.status) && expected->admits(result.cause) &&
         !lacks_symptom)
       continue;
-    const std::string line = expectation_of(result, expected).line();
+    Expectation updated = expectation_of(result, expected);
+    updated.routes = routes;
+    const std::string line = updated.line();
+    // A line that this route shares with others goes on holding for them.
+    if (expected != nullptr && !expected->is_glob() && expected->routes.size() > 1) {
+      Expectation of_others = *expected;
+      std::erase(of_others.routes, route);
+      kept[expected->line_number] = of_others.line();
+    }
     if (!is_own_line) {
       changes.added.push_back(added[result.name] = line);
     } else if (line != expected->line()) {
       changes.changed.push_back(formatted("{} -> {}", expected->line(), line.substr(result.name.size() + 1)));
-      for (const size_t number : earlier->lines_of(result.name)) kept.erase(number);
+      for (const size_t number : earlier->lines_of(result.name, routes)) kept.erase(number);
       kept[expected->line_number] = line;
     }
   }
@@ -87,6 +103,7 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
     text =
         formatted("# platform: {}\n# device: {}\n", printable_line(device.platform), printable_line(device.name));
   }
+  if (earlier == nullptr && route != Route::online) text += formatted("# route: {}\n", name_of(route));
   for (const auto& [number, line] : kept) text += line + '\n';
   for (const auto& [name, line] : added) text += line + '\n';
   return {text, changes};

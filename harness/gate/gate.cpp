@@ -70,9 +70,10 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
 
 }  // namespace
 
-Gate::Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device) : options_(std::move(options)) {
+Gate::Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device)
+    : options_(std::move(options)) {
   if (!options_.baseline.empty())
-    baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty());
+    baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty(), route);
   fs::path& target = options_.write_baseline;
   if (target.empty()) return;
   if (!is_only_device && fs::is_regular_file(target))
@@ -132,7 +133,8 @@ void Gate::write_baseline(RunReport& report, const std::vector<SelectionRecord>&
     return report.problems.push_back(formatted("The run is unfinished, so {} was not written.", target.string()));
   try {
     const std::optional<Baseline> earlier =
-        fs::exists(target) ? Baseline::for_device(target, report.header.device) : baseline_;
+        fs::exists(target) ? Baseline::for_device(target, report.header.device, false, report.header.route)
+                           : baseline_;
     std::vector<std::string> vanished = vanished_passes(report, earlier, selections);
     // What starts as no name of clvet's does may be a private suite's, and is for its owner to remove.
     std::erase_if(vanished, [](const std::string& name) { return !belongs_to_another_suite(name, {}); });

@@ -18,7 +18,7 @@ struct GateOptions {
 class Gate {
  public:
   /// With several devices, a baseline is written into a folder, which gets a file for each. Throws UsageError.
-  Gate(GateOptions options, const DeviceIdentity& device, bool is_only_device);
+  Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device);
 
   /// The file that cases are judged by, or nothing.
   std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }

@@ -18,10 +18,10 @@ Console::Console(std::ostream& out, const ConsoleStyle& style, const RunReport& 
                  const std::map<std::string, size_t>& cases_per_test)
     : out_(out), style_(style), report_(report) {
   for (const auto& [name, count] : cases_per_test) tests_[name].cases_left = count;
-  print(formatted(
-      "Device: {}\n{}{}, seed {}{}\n", describe(report.header.device), counted(report.header.cases, "case"),
-      report.header.shard.count == 1 ? "" : formatted(" of shard {}", report.header.shard), report.header.seed,
-      report.baseline.empty() ? "" : ", baseline " + printable_line(report.baseline)));
+  print(formatted("Device: {}\n{}{}, seed {}{}\n", describe(report.header), counted(report.header.cases, "case"),
+                  report.header.shard.count == 1 ? "" : formatted(" of shard {}", report.header.shard),
+                  report.header.seed,
+                  report.baseline.empty() ? "" : ", baseline " + printable_line(report.baseline)));
 }
 
 void Console::print(std::string text) {

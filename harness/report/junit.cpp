@@ -44,6 +44,7 @@ class Writer {
     const Element properties = suite.add("properties");
     properties.add("property").set("name", "device").set("value", describe(header.device));
     properties.add("property").set("name", "seed").set("value", header.seed);
+    properties.add("property").set("name", "compilation_mode").set("value", name_of(header.route));
     if (!header.date.empty())
       suite.set("timestamp", header.date.substr(0, header.date.find('Z'))).set("hostname", header.host);
     Totals own;

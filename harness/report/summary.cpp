@@ -10,8 +10,8 @@ namespace clvet::internal {
 std::string summary_of(const Overview& overview) {
   std::string text = formatted("All devices: {}\n", overview.verdict());
   for (const RunReport* run : overview.runs)
-    text += formatted("{}{}: {}\n", run->passed() ? "  ok      " : "  not ok  ", describe(run->header.device),
-                      run->tally());
+    text +=
+        formatted("{}{}: {}\n", run->passed() ? "  ok      " : "  not ok  ", describe(run->header), run->tally());
   for (const std::string& problem : overview.problems) text += formatted("  not ok  {}\n", printable_line(problem));
   return text;
 }

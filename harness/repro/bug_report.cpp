@@ -77,8 +77,8 @@ std::string bug_report(const Result& failure, const RunHeader& run, const std::s
                                 failure.launch.empty() ? "" : "launch: " + failure.launch));
   }
   if (failure.details.empty()) report += section("Last calls", failure.trace);
-  report += section("System", formatted("{}\n{}\n{}\nclvet {}, {}", describe(run.device), run.driver_library,
-                                        run.system, run.clvet, run.date));
+  report += section("System", formatted("{}\n{}\n{}\nclvet {}, {}", describe(run), run.driver_library, run.system,
+                                        run.clvet, run.date));
   return report +
          formatted("\n## Reproducing it\n\n{}\nWith clvet:\n\n{}", how_to_reproduce, code_block(failure.replay));
 }

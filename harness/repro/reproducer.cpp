@@ -35,6 +35,10 @@ void write_reproducer(const std::filesystem::path& folder, const Result& failure
                       const RunHeader& run, const std::string& baseline_note, double timeout_seconds) {
   std::filesystem::create_directories(folder);
   write_file(folder / "kernel.cl", recording.result.source);
+  const std::string module = "module" + recording.module.extension().string();
+  if (!recording.module.empty())
+    std::filesystem::copy_file(recording.module, folder / module,
+                               std::filesystem::copy_options::overwrite_existing);
   const bool failed_again = recording.result.cause.symptom == failure.cause.symptom;
   Result told = failed_again ? recording.result : failure;
   told.name = failure.name;
@@ -56,6 +60,10 @@ void write_reproducer(const std::filesystem::path& folder, const Result& failure
         "only OpenCL.\nIt exits 1 if the driver misbehaves and 0 if "
         "it does not.\nIt expects what this device's own version and limits imply, so a device with others may "
         "rightly differ.\n";
+    if (!recording.module.empty())
+      report += formatted(
+          "The driver is given `{}`, which an offline compiler made of `kernel.cl`. Keep it beside them.\n",
+          module);
     if (failure.status == Status::crash)
       report += "A crash that comes of damaged memory may need several tries, or clvet itself.\n";
     if (!failed_again) report += "The failure is intermittent: it did not recur while this program was recorded.\n";

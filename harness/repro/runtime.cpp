@@ -65,10 +65,23 @@ static char* load(size_t bytes, size_t size) {
 }
 )"},
     {"expect_built(", R"(
-static void expect_built(cl_int code, cl_program program, cl_device_id built_for) {
+static void expect_built(const char* call, cl_int code, cl_program program, cl_device_id built_for) {
   static char log[1 << 16];
-  if (code) clGetProgramBuildInfo(program, built_for, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-  if (code) STOP(WRONG, "clBuildProgram gave %d\n%s", code, log);
+  if (code && program) clGetProgramBuildInfo(program, built_for, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+  if (code || !program) STOP(WRONG, "%s gave %d\n%s", call, code, log);
+}
+)"},
+    {"read_module(", R"(
+static char* module;
+static size_t module_size;
+
+/* What an offline compiler made of kernel.cl. */
+static void read_module(const char* name) {
+  FILE* file = open_file(name);
+  fseek(file, 0, SEEK_END);
+  module = poison(module_size = ftell(file));
+  rewind(file);
+  if (fread(module, 1, module_size, file) != module_size) STOP(CANNOT_RUN, "cannot read %s", name);
 }
 )"},
     {"expect_equal(", R"(

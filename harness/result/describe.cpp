@@ -22,6 +22,12 @@ std::string describe(const DeviceIdentity& device) {
                                   device.driver_version));
 }
 
+std::string by_route(Route route) {
+  return route == Route::online ? "" : formatted(", by the {} route", name_of(route));
+}
+
+std::string describe(const RunHeader& run) { return describe(run.device) + by_route(run.route); }
+
 std::string file_name_from(const std::string& text) {
   std::string name;
   for (const char c : lower_case(text.substr(0, 100))) {

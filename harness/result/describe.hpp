@@ -8,6 +8,10 @@ namespace clvet::internal {
 
 /// "Device name (platform, OpenCL 3.0, driver 1.2)", safe to print.
 std::string describe(const DeviceIdentity& device);
+/// ", by the link route", or nothing for the online one.
+std::string by_route(Route route);
+/// Its device and its route.
+std::string describe(const RunHeader& run);
 /// Letters, digits and dashes: nothing that a driver could turn into a path.
 std::string file_name_from(const std::string& text);
 /// For one device among several.

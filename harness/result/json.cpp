@@ -51,6 +51,8 @@ void visit_later_members(AnyHeader& header, const Visit& visit) {
   visit("host", header.host);
   visit("system", header.system);
   visit("command", header.command);
+  visit("compilation_mode", header.route);
+  visit("compilation_program", header.compilation_program);
 }
 
 void add_cause(Json& json, const Cause& cause) {
@@ -86,6 +88,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRule, rule, tests)
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+void to_json(Json& json, Route route) { json = name_of(route); }
+
+void from_json(const Json& json, Route& route) {
+  const std::optional<Route> named = route_named(json.get<std::string>());
+  if (!named) throw std::invalid_argument("there is no such compilation mode");
+  route = *named;
+}
 
 void to_json(Json& json, const Result& result) {
   static const Json defaults = [] {

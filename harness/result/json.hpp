@@ -12,6 +12,8 @@ using Json = nlohmann::json;
 /// One line, without its end. Bytes that are not UTF-8 become U+FFFD.
 std::string json_line(const Json& value);
 
+void to_json(Json& json, Route route);
+void from_json(const Json& json, Route& route);
 void to_json(Json& json, const Result& result);
 void from_json(const Json& json, Result& result);
 void to_json(Json& json, const DeviceIdentity& device);

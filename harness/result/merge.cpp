@@ -51,7 +51,7 @@ bool cover_selection(const std::vector<const StoredRun*>& shards) {
 
 /// `others` may hold a shard that was meant to be one of these.
 void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
-               const std::vector<const StoredRun*>& others) {
+               const std::vector<const RunHeader*>& others) {
   const RunHeader& first = shards[0]->header;
   const std::string run = formatted("the run of {} with seed {}", join(first.selection.suites, ", "), first.seed);
   std::set<size_t> missing;
@@ -73,10 +73,9 @@ void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
     return merged.selections.push_back(first.selection);
   }
   std::string stranger;
-  for (const StoredRun* other : others) {
-    if (other->header.shard.count == first.shard.count && missing.contains(other->header.shard.index))
-      stranger =
-          formatted(" The shard {} here had {}.", other->header.shard, difference_between(other->header, first));
+  for (const RunHeader* other : others) {
+    if (other->shard.count == first.shard.count && missing.contains(other->shard.index))
+      stranger = formatted(" The shard {} here had {}.", other->shard, difference_between(*other, first));
   }
   merged.gaps.push_back(formatted("Missing: shard {} of {} of {}.{}", abridged(join(missing, ", "), 200),
                                   first.shard.count, run, stranger));
@@ -85,15 +84,19 @@ void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
 /// A case that ran tells more than one that was skipped.
 bool is_worse(Status one, Status other) { return other == Status::skip || (one != Status::skip && one > other); }
 
-MergedRun merge(std::vector<StoredRun> parts) {
+/// `strangers` are the headers of the device's runs by other routes.
+MergedRun merge(std::vector<StoredRun> parts, const std::vector<RunHeader>& strangers) {
   MergedRun merged{{parts[0].header}};
   std::vector<const StoredRun*> all;
   for (const StoredRun& part : parts) all.push_back(&part);
+  std::vector<const RunHeader*> others;
+  for (const StoredRun& part : parts) others.push_back(&part.header);
+  for (const RunHeader& header : strangers) others.push_back(&header);
   const auto of_one_run = [](const StoredRun* one, const StoredRun* other) {
     return one->header.shard.count == other->header.shard.count &&
            difference_between(one->header, other->header).empty();
   };
-  for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards, all);
+  for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards, others);
 
   std::vector<Result>& results = merged.run.results;
   std::unordered_map<std::string, size_t> places;
@@ -130,7 +133,7 @@ std::vector<MergedRun> merge_by_device(std::vector<StoredRun> runs) {
     const RunHeader& own = runs[i].header;
     std::set<std::string> earlier_seats;
     for (const StoredRun& other : runs) {
-      if (other.header.device == own.device && other.header.shard == own.shard &&
+      if (other.header.device == own.device && other.header.route == own.route && other.header.shard == own.shard &&
           other.header.selection == own.selection && seat_of(other) < seat_of(runs[i]))
         earlier_seats.insert(seat_of(other));
     }
@@ -140,13 +143,20 @@ std::vector<MergedRun> merge_by_device(std::vector<StoredRun> runs) {
   std::vector<size_t> indices(runs.size());
   std::iota(indices.begin(), indices.end(), 0);
   const auto on_one_device = [&](size_t one, size_t other) {
-    return runs[one].header.device == runs[other].header.device && twin[one] == twin[other];
+    return runs[one].header.device == runs[other].header.device &&
+           runs[one].header.route == runs[other].header.route && twin[one] == twin[other];
   };
+  std::vector<RunHeader> headers;
+  for (const StoredRun& run : runs) headers.push_back(run.header);
   std::vector<MergedRun> merged;
   for (const std::vector<size_t>& group : grouped(indices, on_one_device)) {
     std::vector<StoredRun> parts;
     for (const size_t index : group) parts.push_back(std::move(runs[index]));
-    merged.push_back(merge(std::move(parts)));
+    const RunHeader& own = headers[group[0]];
+    std::vector<RunHeader> strangers;
+    std::copy_if(headers.begin(), headers.end(), std::back_inserter(strangers),
+                 [&](const RunHeader& each) { return each.device == own.device && each.route != own.route; });
+    merged.push_back(merge(std::move(parts), strangers));
   }
   return merged;
 }

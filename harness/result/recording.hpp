@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "harness/result/result.hpp"
@@ -15,6 +16,8 @@ struct Recording {
   std::string data;
   /// Why no program can replay it, if none can.
   std::string obstacle{};
+  /// The file that an offline compiler made of its source, if one did.
+  std::filesystem::path module{};
 };
 
 }  // namespace clvet::internal

@@ -54,6 +54,10 @@ std::string difference_between(const RunHeader& one, const RunHeader& other) {
   if (one.repeat != other.repeat) return formatted("--repeat {}", one.repeat);
   if ((one.duration > 0) != (other.duration > 0)) return one.duration > 0 ? "--duration" : "no --duration";
   if (one.build_options != other.build_options) return formatted("the build options '{}'", one.build_options);
+  if (one.route != other.route) return formatted("--compilation-mode {}", name_of(one.route));
+  if (one.compilation_program != other.compilation_program)
+    return one.compilation_program.empty() ? "no --compilation-program"
+                                           : "--compilation-program " + one.compilation_program;
   if (one.selection == other.selection)
     return one.selection_hash == other.selection_hash ? "" : "another build of clvet, with other cases";
   const SelectionRecord& selection = one.selection;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/data/route.hpp"
 #include "harness/result/cause.hpp"
 
 namespace clvet::internal {
@@ -181,6 +182,9 @@ struct RunHeader {
   std::string host;
   std::string system;
   std::string command;
+  Route route = Route::online;
+  /// The offline compiler of `--compilation-program`.
+  std::string compilation_program;
 };
 
 /// The hash of a set of case names, in whatever order they come.

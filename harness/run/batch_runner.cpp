@@ -46,7 +46,7 @@ void BatchRunner::run_in_parts(const Cases& cases, std::optional<Result> unexpla
       size = 1;
       continue;
     }
-    if (unexplained && unexplained->status != Status::error && next == cases.end()) {
+    if (unexplained && is_failure(unexplained->status) && next == cases.end()) {
       // Every part builds and the whole did not. That is still a failure, and some case has to carry it.
       unexplained->message += ", for its batch as a whole";
       report_(*part.back(), worker_.blame(*part.back(), *unexplained));

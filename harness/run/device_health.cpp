@@ -11,6 +11,8 @@ std::optional<Result> trouble_with_trivial_kernel(const FoundDevice& device, Run
   settings.timeout = std::max(settings.timeout, os::Seconds(20));
   settings.in_process = false;
   settings.dump.clear();
+  // A route that is broken throughout is the driver's fault, and no sign of a lost device.
+  settings.compilation = {};
   Result result = Worker(device, settings, cancelled).run_alone(trivial_kernel());
   if (result.status <= Status::skip || (result.cause.phase == Phase::compare && result.status != Status::error))
     return {};

@@ -2,6 +2,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/data/regex.hpp"
+#include "harness/offline/compiler.hpp"
 #include "harness/run/signature.hpp"
 #include "harness/suite/fixture.hpp"
 
@@ -45,6 +46,10 @@ void add_evidence(Result& trouble, WorkerProcess& process) {
   trouble.trace = join(calls, "\n");
   trouble.launch = launch_in(journal);
 
+  if (trouble.status == Status::timeout && trimmed(whole).ends_with(offline_start_marker)) {
+    trouble = {.status = Status::skip, .message = "the offline compiler did not finish in time"};
+    return;
+  }
   static const Regex full_disk("no space left on device|disk quota exceeded");
   if (trouble.status > Status::skip && !full_disk.groups_in(trouble.output + trouble.details).empty()) {
     trouble.status = Status::error;

@@ -57,6 +57,7 @@ Json Executor::answer(const Json& request) {
     if (verb == "probe") return probe(request);
     if (verb == "open") return open(request);
     if (verb == "write") return write(request);
+    if (verb == "translate") return translate();
     if (verb == "release") return release(request);
     return verb == "build" ? build() : run(request);
   } catch (...) {
@@ -94,6 +95,9 @@ Json Executor::open(const Json& request) {
     throw std::runtime_error("another device has taken its place");
   if (!device.little_endian) throw std::runtime_error("clvet does not support big-endian devices");
   use_aliases_of(device);
+  const RouteSettings compilation = request.at("compilation");
+  route_ = compilation.route;
+  if (compilation.is_offline()) offline_.emplace(compilation, device);
 
   Calls& calls = shared_calls_.emplace(device.version, shared_journal_);
   const DeviceId id(device.id, "device");
@@ -104,7 +108,9 @@ Json Executor::open(const Json& request) {
   return Json::object();
 }
 
-ProgramBuilder Executor::builder() const { return {*device_, batch_build_, extra_options_}; }
+ProgramBuilder Executor::builder() {
+  return {*device_, batch_build_, extra_options_, route_, offline_ ? &*offline_ : nullptr};
+}
 
 Json Executor::write(const Json& request) {
   batch_.clear();
@@ -130,6 +136,11 @@ Json Executor::release(const Json& request) {
   return Json::object();
 }
 
+Json Executor::translate() {
+  if (batch_source_.empty()) return {{"module", ""}};
+  return {{"module", offline_.value().compile(batch_source_, builder().options(), shared_journal_).file.string()}};
+}
+
 Json Executor::build() {
   Calls& calls = *shared_calls_;
   program_ = {};
@@ -151,6 +162,9 @@ Json Executor::run(const Json& request) {
   const std::string subcase = request.value("subcase", "");
   Journal journal(statements_, is_recorded ? data_ : Journal::Sink{});
   Calls calls(device_->version, journal);
+  if (route_ != Route::online)
+    calls.refuse_programs(
+        formatted("makes a program in its own way, so the {} route does not apply", name_of(route_)));
   CaseState state{calls, *device_, member.source, builder()};
   CaseProgress progress{.rule = test_case.info->rules.at(0)};
 

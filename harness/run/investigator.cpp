@@ -130,6 +130,8 @@ std::string Investigator::replay_command(const std::vector<std::string>& names) 
   if (settings_.timeout != RunSettings().timeout) command += formatted(" --timeout {}", settings_.timeout.count());
   if (!settings_.build_options.empty())
     command += formatted(" --build-options={}", shell_word(settings_.build_options));
+  if (const RouteSettings& compilation = settings_.compilation; compilation.route != Route::online)
+    command += ' ' + options_for(compilation);
   return concat(command, ' ', join(names, " "));
 }
 

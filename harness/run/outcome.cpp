@@ -58,7 +58,8 @@ Outcome outcome_of_current_exception() {
   } catch (const Unsupported& unsupported) {
     return {{.status = Status::skip, .message = unsupported.what()}};
   } catch (const CallError& error) {
-    return {trouble_from(error), error.code() != CL_BUILD_PROGRAM_FAILURE};
+    const std::set<cl_int> refusals{CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE};
+    return {trouble_from(error), !refusals.contains(error.code())};
   } catch (const std::bad_alloc&) {
     return own_error("the host is out of memory");
   } catch (const std::exception& error) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "harness/offline/settings.hpp"
 #include "harness/os/child.hpp"
 
 namespace clvet::internal {
@@ -15,6 +16,7 @@ struct RunSettings {
   uint64_t seed = default_seed;
   size_t elements = default_elements;
   std::string build_options;
+  RouteSettings compilation;
   size_t repeat = 1;
   size_t jobs = 1;
   os::Seconds timeout{60};

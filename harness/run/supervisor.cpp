@@ -175,9 +175,20 @@ class Supervisor {
 
 }  // namespace
 
+std::string lack_of_route(const RouteSettings& compilation, const DeviceIdentity& device) {
+  if (compilation.route != Route::spir_v && compilation.route != Route::link) return {};
+  const FeatureInfo& needed = feature_info(compilation.route == Route::link ? Feature::linker : Feature::spir_v);
+  if (device.offers(needed.name)) return {};
+  return formatted("the {} route needs {}", name_of(compilation.route), needed.description);
+}
+
 std::string reason_to_skip(const Case& test_case, const DeviceIdentity& device, const RunSettings& settings) {
+  const RouteSettings& compilation = settings.compilation;
+  if (std::string lack = lack_of_route(compilation, device); !lack.empty()) return lack;
+  if (compilation.is_offline() && test_case.traits.build.tests_front_end)
+    return "tests how the driver reads OpenCL C, which an offline compiler does on this route";
   Features needs = test_case.traits.needs;
-  if (test_case.write) needs.insert(Feature::compiler);
+  if (test_case.write && !compilation.is_offline()) needs.insert(Feature::compiler);
   // The last is the most particular: a test of half pipes is skipped for want of pipes.
   const auto missing = std::find_if(needs.rbegin(), needs.rend(),
                                     [&](Feature feature) { return !device.offers(feature_info(feature).name); });

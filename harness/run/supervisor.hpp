@@ -48,4 +48,7 @@ std::string reason_to_skip(const Case& test_case, const DeviceIdentity& device, 
 std::optional<Stop> supervise(const Workload& workload, const FoundDevice& device, const RunSettings& settings,
                               const RunObserver& observer);
 
+/// Why the device cannot take the route at all, as a skip's message, or nothing if it can.
+std::string lack_of_route(const RouteSettings& compilation, const DeviceIdentity& device);
+
 }  // namespace clvet::internal

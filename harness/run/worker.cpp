@@ -10,6 +10,7 @@
 #include "harness/data/text_file.hpp"
 #include "harness/run/blame.hpp"
 #include "harness/run/evidence.hpp"
+#include "harness/run/executor.hpp"
 #include "harness/run/worker_process.hpp"
 
 namespace clvet::internal {
@@ -41,7 +42,8 @@ void Worker::ensure_process() {
                                          {"name", device_.identity.name},
                                          {"seed", settings_.seed},
                                          {"elements", settings_.elements},
-                                         {"build_options", settings_.build_options}},
+                                         {"build_options", settings_.build_options},
+                                         {"compilation", settings_.compilation}},
                                         std::max(settings_.timeout, os::Seconds(10)));
     if (!answer.trouble) break;
     if (--attempts_left == 0) throw DeviceLost("The device cannot be opened: " + answer.trouble->message);
@@ -92,8 +94,13 @@ std::optional<Result> Worker::build(const Cases& cases) {
       write_file(settings_.dump / (batch_[i] + ".cl"),
                  formatted("// Build options: {}\n{}", printable_line(options_), source));
     }
-    answer = process_->ask({{"do", "build"}}, limit);
   }
+  module_.clear();
+  if (!answer.trouble && settings_.compilation.is_offline()) {
+    answer = process_->ask({{"do", "translate"}}, limit);
+    if (!answer.trouble) module_ = answer.reply.at("module").get<std::string>();
+  }
+  if (!answer.trouble) answer = process_->ask({{"do", "build"}}, limit);
   build_seconds_ = seconds_since(start);
   built_ = !answer.trouble;
   if (built_) {
@@ -137,6 +144,7 @@ Recording Worker::record(const Case& test_case, const std::string& subcase) {
   Recording recording{.building = process_->journal(most_bytes)};
   recording.result = failed_build ? blame(test_case, *failed_build) : run(test_case, subcase);
   recording.result.source = sources_[test_case.name];
+  recording.module = module_;
   if (failed_build) return recording;
   recording.running = process_->journal(most_bytes);
   recording.data = process_->data(most_bytes);

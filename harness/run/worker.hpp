@@ -63,6 +63,8 @@ class Worker {
   bool built_ = false;
   std::map<std::string, std::string> sources_;
   std::string options_;
+  /// What an offline compiler made of the batch.
+  std::filesystem::path module_;
   std::vector<std::string> batch_;
   /// Shared out among the cases of the batch.
   double build_seconds_ = 0;

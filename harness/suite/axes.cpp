@@ -35,7 +35,8 @@ Traits combine(const Traits& first, const Traits& second) {
                         .alone = first.build.alone || second.build.alone,
                         .from_binary = first.build.from_binary || second.build.from_binary,
                         .isolated = first.build.isolated || second.build.isolated,
-                        .fresh = first.build.fresh || second.build.fresh},
+                        .fresh = first.build.fresh || second.build.fresh,
+                        .tests_front_end = first.build.tests_front_end || second.build.tests_front_end},
               .concern = joined(first.concern, "_", second.concern)};
   both.needs.insert(second.needs.begin(), second.needs.end());
   return both;

@@ -23,6 +23,9 @@ struct Build {
   bool isolated = false;
   /// Each run of the case has a new program to itself, so no program-scope variable outlives the run.
   bool fresh = false;
+  /// The case is about how the driver reads OpenCL C, such as its macros, so it is skipped where an offline
+  /// compiler does that.
+  bool tests_front_end = false;
 
   bool operator==(const Build&) const = default;
 };

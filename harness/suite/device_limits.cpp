@@ -60,9 +60,11 @@ void require_legal_local_memory(const Workbench& bench, size_t used_bytes) {
   const size_t all = bench.device().local_memory_bytes;
   if (used_bytes <= all || bench.device().is_custom()) return;
   // The case's kernel may really declare too much, but one that declares none cannot.
+  if (!bench.device().has(Feature::compiler)) return;
   Calls& calls = bench.calls();
-  const Program program = build_program(calls, bench.context(), bench.device_id(),
-                                        calls.string("kernel void bare(global int* out) { *out = 1; }"), "");
+  const Program program = internal::ProgramBuilder(bench.device(), {}, "")
+                              .build(calls, bench.context(), {bench.device_id()},
+                                     calls.string("kernel void bare(global int* out) { *out = 1; }"));
   const Kernel kernel = calls.create(api::clCreateKernel, program, calls.string("bare"));
   const Traced<cl_ulong> used = calls.query<cl_ulong>(api::clGetKernelWorkGroupInfo, kernel, bench.device_id(),
                                                       NAMED(CL_KERNEL_LOCAL_MEM_SIZE));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/data/format.hpp"
+#include "harness/offline/compiler.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -24,12 +25,25 @@ std::string without_language(std::string options) {
 /// The first OpenCL C in which a kernel can use the feature.
 Version language_of(Feature feature) {
   using enum Feature;
-  const Features in_1_0{compiler,        int64, fp16, fp64, images, out_of_order, svm, extended_async_copies,
-                        async_copy_fence};
+  const Features in_1_0{compiler,         int64,  fp16,  fp64, images, out_of_order, svm, extended_async_copies,
+                        async_copy_fence, linker, spir_v};
   if (in_1_0.contains(feature) || feature_info(feature).name.starts_with("cl")) return {1, 0};
   if (feature == opencl_1_1 || feature == opencl_1_2) return {1, feature == opencl_1_1 ? 1 : 2};
   return {feature == opencl_3_0 ? 3 : 2, 0};
 }
+
+/// Off the online route a case may make no program, but the builder does.
+class ProgramsAllowed {
+ public:
+  explicit ProgramsAllowed(Calls& calls) : calls_(calls), refusal_(calls.refuse_programs("")) {}
+  ProgramsAllowed(const ProgramsAllowed&) = delete;
+  ProgramsAllowed& operator=(const ProgramsAllowed&) = delete;
+  ~ProgramsAllowed() { calls_.refuse_programs(refusal_); }
+
+ private:
+  Calls& calls_;
+  std::string refusal_;
+};
 
 }  // namespace
 
@@ -44,25 +58,54 @@ std::string conflict_with_options(const Traits& traits, const std::string& user_
   return *chosen < needed ? formatted("needs OpenCL C {}, and --build-options asks for {}", needed, *chosen) : "";
 }
 
-ProgramBuilder::ProgramBuilder(const Device& device, const Build& build, const std::string& user_options)
+ProgramBuilder::ProgramBuilder(const Device& device, const Build& build, const std::string& user_options,
+                               Route route, OfflineCompiler* offline)
     : options_(trimmed(build.options + ' ' +
                        (language_in(build.options) ? without_language(user_options) : user_options))),
-      from_binary_(build.from_binary) {
+      from_binary_(build.from_binary),
+      route_(route),
+      offline_(offline) {
   if (options_.find(language_option) == std::string::npos)
     options_ = trimmed(device.language_option() + ' ' + options_);
 }
 
 Program ProgramBuilder::build(Calls& calls, const Context& context, const std::vector<DeviceId>& devices,
-                              const Traced<const char*>& source) const {
-  const Program program = build_program(calls, context, devices.at(0), source, options_);
-  return from_binary_ && devices.size() == 1 ? reload_program(calls, context, devices[0], program, options_)
-                                             : program;
+                              const Traced<const char*>& source, const std::string& more_options) const {
+  if (route_ == Route::binary && devices.size() > 1)
+    throw Unsupported("builds for several devices at once, which the binary route does not");
+  const ProgramsAllowed allowed(calls);
+  const DeviceId& device = devices.at(0);
+  const std::string options = options_with(more_options);
+  const Program program = offline_ != nullptr     ? build_offline(calls, context, device, source.value, options)
+                          : route_ == Route::link ? compile_and_link(calls, context, device, source, options)
+                                                  : build_program(calls, context, device, source, options);
+  const bool reloads = route_ == Route::binary ? offline_ == nullptr : from_binary_ && devices.size() == 1;
+  return reloads ? reload_program(calls, context, device, program, options) : program;
+}
+
+Program ProgramBuilder::build_offline(Calls& calls, const Context& context, const DeviceId& device,
+                                      const std::string& source, const std::string& options) const {
+  OfflineCompiler::Output output = offline_->compile(source, options, calls.journal());
+  const std::span bytes(reinterpret_cast<uint8_t*>(output.bytes.data()), output.bytes.size());
+  Traced<uint8_t*> module(bytes.data(), "module");
+  Traced<size_t> size(bytes.size(), "module_size");
+  // A reproducer has the case's own module as a file, and any other among its data.
+  if (options == options_) {
+    calls.journal().write(formatted("read_module(\"module{}\");", output.file.extension().string()));
+  } else {
+    size = bytes.size();
+    module = calls.host_memory(size, bytes);
+  }
+  return (route_ == Route::spir_v ? build_module : build_binary)(calls, context, device, module, size, options);
 }
 
 BuildAttempt ProgramBuilder::attempt(Calls& calls, const Context& context, const Traced<const char*>& source,
                                      const std::string& more_options) const {
-  const std::string own = language_in(more_options) ? without_language(options_) : options_;
-  return attempt_build(calls, context, source, own + ' ' + more_options);
+  return attempt_build(calls, context, source, options_with(more_options));
+}
+
+std::string ProgramBuilder::options_with(const std::string& more_options) const {
+  return trimmed((language_in(more_options) ? without_language(options_) : options_) + ' ' + more_options);
 }
 
 }  // namespace clvet::internal

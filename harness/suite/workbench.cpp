@@ -39,9 +39,17 @@ Workbench Workbench::new_context(const std::vector<DeviceId>& devices, bool with
   return {*state_, context, devices.at(0), program, ""};
 }
 
-Workbench with_fresh_program(const Workbench& bench) {
+bool has_source_program(const Workbench& bench) {
+  const internal::Route route = bench.state().builder.route();
+  return route == internal::Route::online || route == internal::Route::link;
+}
+
+Workbench with_fresh_program(const Workbench& bench) { return with_fresh_program(bench, ""); }
+
+Workbench with_fresh_program(const Workbench& bench, const std::string& more_options) {
   Workbench fresh = bench;
-  fresh.program_ = bench.state().builder.build(bench.calls(), bench.context(), {bench.device_id()}, bench.source());
+  fresh.program_ = bench.state().builder.build(bench.calls(), bench.context(), {bench.device_id()}, bench.source(),
+                                               more_options);
   fresh.prefix_.clear();
   return fresh;
 }

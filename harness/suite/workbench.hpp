@@ -72,7 +72,8 @@ class Workbench {
   Traced<const char*> source() const { return {state_->source.c_str(), "source"}; }
   /// The options that the case's program was built with, the user's among them.
   const std::string& build_options() const { return state_->builder.options(); }
-  /// Builds the case's source alone with further options.
+  /// Builds the case's source alone with further options. Like any program that a case makes itself, this makes
+  /// it a skip off the online route.
   BuildAttempt attempt_build(const std::string& options) const;
   /// The kernel that the source calls `$name`.
   Kernel kernel(const std::string& name) const;
@@ -150,7 +151,8 @@ class Workbench {
 
  protected:
   CaseState& state() const { return *state_; }
-  friend Workbench with_fresh_program(const Workbench& bench);
+  friend Workbench with_fresh_program(const Workbench& bench, const std::string& more_options);
+  friend bool has_source_program(const Workbench& bench);
 
  private:
   struct RangeArgs {
@@ -170,5 +172,8 @@ class Workbench {
 
 /// The same device, context and queue with another program, built from the case's source alone.
 Workbench with_fresh_program(const Workbench& bench);
+Workbench with_fresh_program(const Workbench& bench, const std::string& more_options);
+/// Whether the run's route gives the driver the source of the program that runs, and not a binary or a module.
+bool has_source_program(const Workbench& bench);
 
 }  // namespace clvet

@@ -37,15 +37,15 @@ Trials::Trials() {
 
 Trials::~Trials() { std::filesystem::remove_all(folder_); }
 
-std::vector<Result> Trials::run(const std::string& driver, const std::string& behaviours, const Cases& cases,
+std::vector<Result> Trials::run(const layer::Host& host, const std::string& behaviours, const Cases& cases,
                                 int timeout) {
   if (cases.empty()) return {};
   const std::string output = std::to_string(runs_++);
-  std::string command =
-      concat("cd ", shell_word(folder_.string()), " && OPENCL_LAYERS=", shell_word(CLVET_LAYER),
-             " CLVET_LAYER=", shell_word(behaviours), ' ', shell_word(CLVET_BIN_DIR "/clvet"), " run --icd ",
-             shell_word(concat(CLVET_SOURCE_DIR "/.drivers/", driver, ".icd")),
-             " --baseline anything.txt --allow-fixed --strict --timeout ", timeout, " --output ", output);
+  std::string command = concat(
+      "cd ", shell_word(folder_.string()), " && XDG_CACHE_HOME=$PWD OPENCL_LAYERS=", shell_word(CLVET_LAYER),
+      " CLVET_LAYER=", shell_word(behaviours), ' ', shell_word(CLVET_BIN_DIR "/clvet"), " run --icd ",
+      shell_word(concat(CLVET_SOURCE_DIR "/.drivers/", host.driver, ".icd")), " --compilation-mode ", host.route,
+      " --baseline anything.txt --allow-fixed --strict --timeout ", timeout, " --output ", output);
   for (const Case* each : cases) command += ' ' + each->name;
   write_file(folder_ / (output + ".sh"), concat(command, " >", output, ".log 2>&1"));
   if (std::system(concat("sh ", shell_word((folder_ / (output + ".sh")).string())).c_str()) != 0 &&
@@ -57,12 +57,14 @@ std::vector<Result> Trials::run(const std::string& driver, const std::string& be
 }
 
 Cases Trials::sound(const layer::Host& host, const Cases& cases) {
-  const auto key = [&](const std::string& name) { return concat(host.driver, ' ', host.sound, ' ', name); };
+  const auto key = [&](const std::string& name) {
+    return concat(host.driver, ' ', host.sound, ' ', host.route, ' ', name);
+  };
   std::unique_lock lock(mutex_);
   Cases untried = cases;
   std::erase_if(untried, [&](const Case* each) { return passes_.contains(key(each->name)); });
   lock.unlock();
-  const std::vector<Result> results = run(host.driver, host.sound, untried, ample_seconds);
+  const std::vector<Result> results = run(host, host.sound, untried, ample_seconds);
   lock.lock();
   // A case whose work-items never raced has still found nothing wrong, and a fault can make it fail.
   for (const Result& result : results)
@@ -75,7 +77,7 @@ Cases Trials::sound(const layer::Host& host, const Cases& cases) {
 std::vector<Result> Trials::catches(const layer::Fault& fault, const Cases& cases) {
   const int timeout = fault.symptom == layer::Symptom::hang ? hang_seconds : ample_seconds / 3;
   const Cases passing = sound(fault.host, cases);
-  std::vector<Result> results = run(fault.host.driver, fault.name, passing, timeout);
+  std::vector<Result> results = run(fault.host, fault.name, passing, timeout);
   // A test's name selects all its cases, and one of them may have that name too.
   std::erase_if(results, [&](const Result& result) {
     return !shows(result, fault.symptom) || std::count(passing.begin(), passing.end(), find_case(result.name)) == 0;

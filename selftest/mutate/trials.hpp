@@ -25,8 +25,7 @@ class Trials {
   Cases sound(const layer::Host& host, const Cases& cases);
 
  private:
-  std::vector<Result> run(const std::string& driver, const std::string& behaviours, const Cases& cases,
-                          int timeout);
+  std::vector<Result> run(const layer::Host& host, const std::string& behaviours, const Cases& cases, int timeout);
 
   std::filesystem::path folder_;
   std::atomic<size_t> runs_ = 0;

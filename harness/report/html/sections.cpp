@@ -1,6 +1,7 @@
 #include "harness/report/html/sections.hpp"
 
 #include "harness/data/format.hpp"
+#include "harness/result/describe.hpp"
 #include "harness/result/specification.hpp"
 
 namespace clvet::internal::html {
@@ -20,7 +21,8 @@ void Counts::show_in(const Element& parent) const {
 }
 
 std::string device_label(const Overview& overview, size_t index) {
-  return (overview.runs.size() == 1 ? "" : formatted("{}: ", index)) + overview.runs[index]->header.device.name;
+  const RunHeader& header = overview.runs[index]->header;
+  return (overview.runs.size() == 1 ? "" : formatted("{}: ", index)) + header.device.name + by_route(header.route);
 }
 
 Element add_device_table(const Element& parent, const Overview& overview,

@@ -17,6 +17,8 @@ struct Host {
   std::string driver;
   /// The behaviours that supply or mend what the fault bends. They are on with the fault and without it.
   std::string sound{};
+  /// The `--compilation-mode` of the runs.
+  std::string route = "online";
 };
 
 inline const Host intel{"intel"};
