@@ -71,7 +71,7 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
 }  // namespace
 
 Gate::Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device)
-    : options_(std::move(options)) {
+    : options_(std::move(options)), route_(route) {
   if (!options_.baseline.empty())
     baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty(), route);
   fs::path& target = options_.write_baseline;
@@ -89,7 +89,11 @@ Gate::Gate(GateOptions options, const DeviceIdentity& device, Route route, bool 
 }
 
 Judged Gate::judged(Result result) const {
-  const Expectation* const expected = baseline_ ? baseline_->find(result.name, result.test) : nullptr;
+  const Expectation* expected = baseline_ ? baseline_->find(result.name, result.test) : nullptr;
+  // A case that fails on one route need not apply to another.
+  if (expected != nullptr && expected->status != Status::pass && result.status == Status::skip &&
+      expected->routes.empty() && route_ != baseline_->recorded_route())
+    expected = nullptr;
   const Verdict verdict = judge(result, expected, options_.policy, options_.flakes);
   const std::string note = verdict == Verdict::flaky ? "listed as a flake"
                            : expected == nullptr     ? ""

@@ -32,6 +32,7 @@ class Gate {
   void write_baseline(RunReport& report, const std::vector<SelectionRecord>& selections) const;
 
   GateOptions options_;
+  Route route_;
   std::optional<Baseline> baseline_;
 };
 

@@ -52,6 +52,12 @@ std::vector<std::string> clang_arguments(const Target& target) {
           "-Xclang",    "-cl-ext=-all,+" + join(macros_for_clang(target), ",+")};
 }
 
+std::string clang_options(const std::string& options) {
+  // Most versions of clang do not know 3.1, which only makes optional features of 3.0 mandatory.
+  static const Regex language_3_1(R"(-cl-std=CL3\.1\b)");
+  return language_3_1.with_matches_as(options, "-cl-std=CL3.0");
+}
+
 std::vector<std::string> llvm_spirv_arguments(const Target& target) {
   const Version newest = target.spir_v_versions.empty() ? Version{} : *target.spir_v_versions.rbegin();
   std::vector<std::string> arguments{formatted("--spirv-max-version={}", std::min(newest, newest_asked_for))};

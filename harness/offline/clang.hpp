@@ -13,6 +13,8 @@ namespace clvet::internal {
 std::string clang_prelude(const Target& target, const std::string& source);
 /// The arguments but for the files and the build options.
 std::vector<std::string> clang_arguments(const Target& target);
+/// The build options as clang takes them.
+std::string clang_options(const std::string& options);
 std::vector<std::string> llvm_spirv_arguments(const Target& target);
 
 }  // namespace clvet::internal

@@ -115,7 +115,8 @@ void OfflineCompiler::compile_into_cache(const Job& job) const {
   if (tools_.program.empty()) {
     const std::string bitcode = scratch / "kernel.bc";
     write_file(source, clang_prelude(target_, job.source) + job.source);
-    run_tool(Command{tools_.clang, source, "-o", bitcode} + clang_arguments(target_) + words_of(job.options),
+    run_tool(Command{tools_.clang, source, "-o", bitcode} + clang_arguments(target_) +
+                 words_of(clang_options(job.options)),
              scratch, cannot_translate);
     run_tool(Command{tools_.llvm_spirv, bitcode, "-o", output} + llvm_spirv_arguments(target_), scratch,
              cannot_translate);

@@ -17,7 +17,7 @@ inline constexpr std::string_view offline_start_marker = "// The offline compile
 class OfflineCompiler {
  public:
   OfflineCompiler(const RouteSettings& settings, const Device& device)
-      : settings_(settings), tools_(settings), target_(device) {}
+      : settings_(settings), tools_(settings), target_(Target::query(device)) {}
 
   struct Output {
     std::string bytes;

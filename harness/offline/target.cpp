@@ -6,19 +6,23 @@
 
 namespace clvet::internal {
 
-Target::Target(const Device& its_device) : device(its_device), macros(device.extension_names()) {
+Target Target::query(const Device& device) {
+  Target target{.device = device, .macros = device.extension_names()};
   SideCalls calls(device.version);
   const DeviceId id(device.id, "device");
-  address_bits = calls.query<cl_uint>(api::clGetDeviceInfo, id, CL_DEVICE_ADDRESS_BITS).value;
-  if (device.has(Feature::spir_v)) il_text = calls.query_text(api::clGetDeviceInfo, id, CL_DEVICE_IL_VERSION);
-  for (const std::string& name : split(il_text, ' ')) {
-    if (const std::optional<Version> version = Version::parse(name, "SPIR-V_")) spir_v_versions.insert(*version);
+  target.address_bits = calls.query<cl_uint>(api::clGetDeviceInfo, id, CL_DEVICE_ADDRESS_BITS).value;
+  if (device.has(Feature::spir_v))
+    target.il_text = calls.query_text(api::clGetDeviceInfo, id, CL_DEVICE_IL_VERSION);
+  for (const std::string& name : split(target.il_text, ' ')) {
+    if (const std::optional<Version> version = Version::parse(name, "SPIR-V_"))
+      target.spir_v_versions.insert(*version);
   }
   // A test runs if any answer claims its feature, so the compiler must offer that feature too.
   for (const auto& [macro, feature] : feature_macros()) {
-    if (device.has(feature)) macros.emplace(macro);
+    if (device.has(feature)) target.macros.emplace(macro);
   }
-  if (device.has(Feature::fp64)) macros.emplace("cl_khr_fp64");
+  if (device.has(Feature::fp64)) target.macros.emplace("cl_khr_fp64");
+  return target;
 }
 
 std::string Target::device_info(std::string_view mode) const {

@@ -9,7 +9,7 @@ namespace clvet::internal {
 
 /// What an offline compiler is told of a device.
 struct Target {
-  explicit Target(const Device& device);
+  static Target query(const Device& device);
 
   bool defines(const std::string& macro) const { return macros.contains(macro); }
   /// The file that the Khronos CTS gives its offline compiler, with a further line for the OpenCL C features.

@@ -24,6 +24,9 @@ std::string normalised(const std::string& line) {
 std::string family_of(std::string symbol) {
   static const Regex mangled(R"(^_Z(\d{1,3})(.*))");
   static const Regex paired_words("((reserve|commit|read|write)_)+");
+  // A compiler names its own constants with a hash of the program.
+  static const Regex hash(R"(\.[0-9a-f]{16,}[.\d]*$)");
+  symbol = hash.without_matches(symbol);
   if (const auto parts = mangled.groups_in(symbol); !parts.empty())
     symbol = parts[2].substr(0, std::stoul(parts[1]));
   return paired_words.with_matches_as(symbol, "*_");

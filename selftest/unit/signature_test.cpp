@@ -16,6 +16,7 @@ TEST(Signatures, MissingSymbolsOfOneFeatureAreOneCause) {
             "missing symbol __sub_group_*_pipe");
   EXPECT_EQ(missing("__sub_group_reserve_write_pipe"), "missing symbol __sub_group_*_pipe");
   EXPECT_NE(missing("__work_group_reserve_write_pipe"), missing("__sub_group_reserve_write_pipe"));
+  EXPECT_EQ(missing("anon.31c392473637538a57de1321641f2e27.0"), missing("anon.467b5abb1a54fcfcbe1e183b2cb3b711.1"));
   EXPECT_EQ(missing("_Z8prefetchPKim"), signature_of_build_log("ld: undefined reference to `_Z8prefetchPKfm'"));
 }
 
