@@ -108,7 +108,8 @@ Axis<Asking> askings(const std::vector<Query>& queries, const Features& needs) {
     list.push_back({name + "_constant", {&query, false}, needs});
     if (!expression.ends_with("(d)")) continue;
     list.push_back({name + "_variable", {&query, true}, needs, Tier::standard});
-    list.push_back({name + "_beyond_3d", {&query, true, 3}, needs, Tier::standard});
+    // SPIR-V has only three components, so there the answer for any other is up to the offline compiler.
+    list.push_back({name + "_beyond_3d", {&query, true, 3}, needs, Tier::standard, {.tests_front_end = true}});
   }
   return choices(list);
 }

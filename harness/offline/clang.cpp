@@ -12,6 +12,15 @@ namespace {
 /// For SPIR-V 1.4, llvm-spirv 15 leaves variables out of a kernel's interface. Nothing in OpenCL C needs it.
 constexpr Version newest_asked_for{1, 3};
 
+/// The SPIR-V extensions that a device with an OpenCL extension must accept.
+const std::vector<std::pair<std::string, std::string>> spir_v_extensions{
+    {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_add"},
+    {"cl_ext_float_atomics", "SPV_EXT_shader_atomic_float_min_max"},
+    {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
+    {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
+    {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
+    {"cl_khr_work_group_uniform_arithmetic", "SPV_KHR_uniform_group_instructions"}};
+
 /// Clang has the sub-group functions only under the extension's name.
 std::set<std::string> macros_for_clang(const Target& target) {
   std::set<std::string> macros = target.macros;
@@ -55,14 +64,19 @@ std::vector<std::string> clang_arguments(const Target& target) {
 std::string clang_options(const std::string& options) {
   // Most versions of clang do not know 3.1, which only makes optional features of 3.0 mandatory.
   static const Regex language_3_1(R"(-cl-std=CL3\.1\b)");
-  return language_3_1.with_matches_as(options, "-cl-std=CL3.0");
+  // Clang refuses the first, and for the second it would add instructions that a device need not accept.
+  static const Regex for_the_driver(R"((?-i)(?<!\S)(-cl-no-subgroup-ifp|-g)(?!\S))");
+  return for_the_driver.without_matches(language_3_1.with_matches_as(options, "-cl-std=CL3.0"));
 }
 
 std::vector<std::string> llvm_spirv_arguments(const Target& target) {
   const Version newest = target.spir_v_versions.empty() ? Version{} : *target.spir_v_versions.rbegin();
   std::vector<std::string> arguments{formatted("--spirv-max-version={}", std::min(newest, newest_asked_for))};
-  if (target.defines("cl_ext_float_atomics"))
-    arguments.emplace_back("--spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max");
+  std::vector<std::string> allowed{"-all"};
+  for (const auto& [extension, of_spir_v] : spir_v_extensions) {
+    if (target.defines(extension)) allowed.push_back('+' + of_spir_v);
+  }
+  arguments.push_back("--spirv-ext=" + join(allowed, ","));
   return arguments;
 }
 
