@@ -31,6 +31,7 @@ set(suites
   pipelining
   versions
   address_spaces
+  images
   collectives
   atomics
   svm
