@@ -204,17 +204,14 @@ Pixel ordinary_pixel(const Format& format, Random& random) {
 Colour colour_near(const Format& format, const Pixel& pixel, Random& random) {
   Colour colour;
   for (uint32_t& component : colour) component = bits_of(static_cast<double>(random.between(1, 999)) / 1000);
-  for (size_t i = 0; const Channel& channel : format.channels) {
-    const auto [first, end] = components_of(channel);
-    std::fill(colour.begin() + first, colour.begin() + end, component_near(channel, pixel[i++]));
-  }
+  for (size_t i = 0; const Channel& channel : format.channels)
+    set_components(colour, channel, component_near(channel, pixel[i++]));
   return colour;
 }
 
-Colour replicated(const Format& format, Colour colour) {
-  const auto [first, end] = components_of(format.channels[0]);
-  std::fill(colour.begin() + first, colour.begin() + end, uint32_t{colour[first]});
-  return colour;
+void set_components(Colour& colour, const Channel& channel, uint32_t bits) {
+  const auto [first, end] = components_of(channel);
+  std::fill(colour.begin() + first, colour.begin() + end, bits);
 }
 
 }  // namespace clvet::images

@@ -40,7 +40,7 @@ Pixel ordinary_pixel(const Format& format, Random& random);
 /// A colour that is stored as this ordinary pixel however the device rounds, but is not what a read of it gives.
 /// Components that the format lacks are random.
 Colour colour_near(const Format& format, const Pixel& pixel, Random& random);
-/// Gives a luminance or an intensity in all its components, since a write may take it from any.
-Colour replicated(const Format& format, Colour colour);
+/// Sets the components that the channel stands for. A write may take a luminance or an intensity from any of them.
+void set_components(Colour& colour, const Channel& channel, uint32_t bits);
 
 }  // namespace clvet::images

@@ -132,7 +132,7 @@ FormatList listed_formats(const Fixture& fx, const ImageType& type, const Traced
 void require_listed(const Fixture& fx, const ImageType& type, Access access, const Format& format) {
   if (!has_kernel_type(fx.device(), type, access, format.is_depth()) ||
       !listed_formats(fx, type, listing_flag(access)).has(format))
-    Fixture::skip("needs an image format that the device does not list for this use");
+    Fixture::skip(unlisted_format);
 }
 
 size_t size_limit(const Fixture& fx, const ImageType& type, size_t dimension) {

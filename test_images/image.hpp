@@ -65,6 +65,8 @@ struct FormatList {
   bool has(const Format& format) const;
 };
 
+inline constexpr const char* unlisted_format = "needs an image format that the device does not list for this use";
+
 FormatList listed_formats(const Fixture& fx, const ImageType& type, const Traced<cl_mem_flags>& flags);
 /// Skips the case unless kernels can have this access to such an image.
 void require_listed(const Fixture& fx, const ImageType& type, Access access, const Format& format);

@@ -32,7 +32,7 @@ void run_sweep(Fixture& fx, const Sweep& sweep, bool with_read_write_flag, const
       }
     }
   }
-  if (!is_any_listed) Fixture::skip("needs an image format that the device does not list for this use");
+  if (!is_any_listed) Fixture::skip(unlisted_format);
 }
 
 }  // namespace
