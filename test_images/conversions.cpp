@@ -169,13 +169,18 @@ Limits floats_between(double low, double high) {
 }
 
 ColourLimits read_limits(const Format& format, const Pixel& pixel, bool is_embedded) {
-  const bool is_float = colour_number(format) == Number::floating;
-  const Limits zero = exactly(0, is_float);
-  ColourLimits colour{zero, zero, zero, exactly(is_float ? float_rank(1) : 1)};
+  ColourLimits colour{anything, anything, anything, anything};
   for (size_t i = 0; const Channel& channel : format.channels) {
     const auto [first, end] = components_of(channel);
     std::fill(colour.begin() + first, colour.begin() + end, channel_read_limits(channel, pixel[i++], is_embedded));
   }
+  return colour;
+}
+
+ColourLimits with_missing_components(const Format& format, ColourLimits colour) {
+  const bool is_float = colour_number(format) == Number::floating;
+  if (colour[3] == anything) colour[3] = exactly(is_float ? float_rank(1) : 1);
+  std::ranges::replace(colour, anything, exactly(0, is_float));
   return colour;
 }
 

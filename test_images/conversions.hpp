@@ -30,8 +30,11 @@ double srgb_to_linear(double encoded);
 /// The floats that lie in this range of real numbers.
 Limits floats_between(double low, double high);
 
-/// What a read of the pixel may give. The embedded profile has a wider bound.
+/// What a read of the pixel may give. The embedded profile has a wider bound. The components that the format lacks
+/// may be anything here, since they have cases of their own.
 ColourLimits read_limits(const Format& format, const Pixel& pixel, bool is_embedded);
+/// The same limits, with 0 for each missing colour and 1 for a missing alpha.
+ColourLimits with_missing_components(const Format& format, ColourLimits colour);
 /// What a write of the colour may store in the channel.
 Limits write_limits(const Channel& channel, const Colour& colour);
 

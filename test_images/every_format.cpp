@@ -27,7 +27,7 @@ void check_sampled_reads(Fixture& fx, const Image& image, const Bytes& pixels, c
   std::vector<Position> centres;
   for (const size_t pixel : visit.places) centres.push_back(centre_of(image, pixel));
   expect_samples(fx, image, new_sampler(fx, NAMED(CL_ADDRESS_NONE)), centres,
-                 limits_of_reads(fx, image.format, pixels, visit.places));
+                 limits_of_visit(fx, image.format, pixels, visit));
 }
 
 void run(Fixture& fx, const Sweep& sweep) {
@@ -118,9 +118,7 @@ Axis<Sweep> srgb_formats(const std::vector<Access>& accesses) {
       const std::string name = concat(access == Access::read_write ? "in_place_" : "", format.order->id);
       const bool is_common = format.order->code.value == CL_sRGBA && access != Access::read_write;
       axis.push_back(point_of(name + "_2d", {access, {&image_2d()}, {format}}, quick_if(is_common)));
-      ImageTypes others = every_image_type();
-      std::erase(others, &image_2d());
-      axis.push_back(point_of(name + "_other_types", {access, others, {format}}));
+      axis.push_back(point_of(name + "_other_types", {access, types_but_2d(), {format}}));
     }
   }
   return with_unoptimised_sample(axis);
@@ -188,6 +186,50 @@ const Test optional{{.name = "image_optional_format",
                     optional_formats(),
                     write_kernels,
                     run};
+
+void check_missing_components(Fixture& fx, const Sweep& sweep) {
+  for_each_listed(fx, sweep, [&](const Use& use, const Traced<cl_mem_flags>& flags) {
+    const Size size = use.type->fit({19, 2, 2});
+    const Bytes pixels = ordinary_pixels(use.format, pixel_count(size), fx.rng());
+    Visit visit = ordinary_visit(fx, use.format, use.access, every_place(size));
+    visit.sees_missing_components = true;
+    const Image image = upload_image(fx, {use.type, use.format, size}, flags, pixels);
+    launch_visit(fx, image, pixels, visit);
+    if (takes_sampler(use)) check_sampled_reads(fx, image, pixels, visit);
+  });
+}
+
+/// A case has one order and one of the three read functions, in all the image types.
+Axis<Sweep> incomplete_orders() {
+  Axis<Sweep> axis;
+  for (const Access access : {Access::read_only, Access::read_write}) {
+    for (const ChannelOrder& order : channel_orders()) {
+      for (const std::string scalar : {"float", "int", "uint"}) {
+        const Formats formats = formats_where([&](const Format& format) {
+          return format.order == &order && !format.is_depth() && colour_type(format) == type_named(scalar + '4') &&
+                 std::ranges::count(read_limits(format, {}, false), anything) != 0;
+        });
+        if (formats.empty()) continue;
+        const std::string name = concat(access, '_', order.id, '_', scalar);
+        const cl_channel_order code = order.code.value;
+        const bool is_core = code == CL_R || code == CL_RG;
+        if (is_core)
+          axis.push_back(point_of(name + "_2d", {access, {&image_2d()}, formats}, quick_if(code == CL_R)));
+        const Tier tier = is_core || access == Access::read_only ? Tier::standard : Tier::deep;
+        axis.push_back(point_of(name + (is_core ? "_other_types" : ""),
+                                {access, is_core ? types_but_2d() : every_image_type(), formats}, tier));
+      }
+    }
+  }
+  return axis;
+}
+
+const Test missing{{.name = "image_missing_channels",
+                    .summary = "A colour that a format lacks reads as 0, and an alpha that it lacks as 1.",
+                    .rules = {"image.precision"}},
+                   incomplete_orders(),
+                   write_kernels,
+                   check_missing_components};
 
 }  // namespace
 }  // namespace clvet::images

@@ -105,33 +105,50 @@ void expect_misaligned(Fixture& fx, const Description& child) {
                  {NAMED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR), NAMED(CL_INVALID_IMAGE_DESCRIPTOR)});
 }
 
-/// Half the alignment is the nearest miss, and passes a check that takes the alignment for bytes.
-template <bool by_one_pixel>
+/// The device's queries count pixels, but the section on descriptors compares their answers with bytes. One pixel
+/// too many is wrong on both readings, and half the alignment only on the first.
+enum class Miss { one_pixel, half_the_alignment };
+
+size_t misalignment(Fixture& fx, const Traced<cl_device_info>& query, const Format& format, Miss miss) {
+  const size_t pixels = pixel_alignment(fx, query);
+  if (pixels <= (miss == Miss::one_pixel ? format.pixel_bytes() : 1))
+    Fixture::skip("needs a larger image alignment");
+  return (miss == Miss::one_pixel ? 1 : pixels / 2) * format.pixel_bytes();
+}
+
+template <Miss miss>
 void check_pitch(Fixture& fx) {
   Description child = on_new_parent(fx, Parent::buffer_of_2d, for_reading());
-  const size_t unit = least_row_pitch(fx, child.format, 1);
-  if (unit == child.format.pixel_bytes()) Fixture::skip("needs a pitch alignment of more than one pixel");
   child.size[1] = 2;
   make_twin(fx, Parent::buffer_of_2d, child, for_reading());
-  child.row_pitch += by_one_pixel ? child.format.pixel_bytes() : unit / 2;
+  child.row_pitch += misalignment(fx, NAMED(CL_DEVICE_IMAGE_PITCH_ALIGNMENT), child.format, miss);
   expect_misaligned(fx, child);
 }
 
+template <Miss miss>
 void check_host_address(Fixture& fx) {
   Description child = on_new_parent(fx, Parent::buffer_of_2d, for_reading());
-  const size_t pixels = pixel_alignment(fx, NAMED(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT));
-  if (pixels == 1) Fixture::skip("needs a base address alignment of more than one pixel");
-  const size_t alignment = pixels * child.format.pixel_bytes();
+  const Traced<cl_device_info> query = NAMED(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+  const size_t alignment = pixel_alignment(fx, query) * child.format.pixel_bytes();
   const Bytes rows(child.row_pitch * child.size[1]);
-  const auto buffer_at = [&](size_t misalignment) {
+  const auto buffer_at = [&](size_t offset) {
     return fx.calls().create(api::clCreateBuffer, fx.context(), NAMED(CL_MEM_USE_HOST_PTR), rows.size(),
-                             host_memory_aligned(fx, rows, alignment, misalignment));
+                             host_memory_aligned(fx, rows, alignment, offset));
   };
   child.parent = buffer_at(0);
   make_twin(fx, Parent::buffer_of_2d, child, for_reading());
-  child.parent = buffer_at(alignment / 2);
+  child.parent = buffer_at(misalignment(fx, query, child.format, miss));
   expect_misaligned(fx, child);
 }
+
+const Test half_aligned{{.name = "image_half_aligned",
+                         .summary = "A pitch or an address that is aligned in bytes but not in pixels is refused.",
+                         .rules = {"image.alignment-in-pixels"},
+                         .needs = needs_of(Parent::buffer_of_2d)},
+                        checks({{"pitch", check_pitch<Miss::half_the_alignment>},
+                                {"host_memory", check_host_address<Miss::half_the_alignment>}}),
+                        no_kernel,
+                        run_check};
 
 /// The specification forbids these, but names no code for them.
 template <Parent parent, void (*spoil)(Description&)>
@@ -150,9 +167,8 @@ void change_type(Description& image) { image.format = format_of(CL_RGBA, CL_UNSI
 
 Axis<Check> misfits() {
   using enum Parent;
-  return checks({{"misaligned_pitch", check_pitch<true>, needs_of(buffer_of_2d)},
-                 {"half_aligned_pitch", check_pitch<false>, needs_of(buffer_of_2d)},
-                 {"misaligned_host_memory", check_host_address, needs_of(buffer_of_2d)},
+  return checks({{"misaligned_pitch", check_pitch<Miss::one_pixel>, needs_of(buffer_of_2d)},
+                 {"misaligned_host_memory", check_host_address<Miss::one_pixel>, needs_of(buffer_of_2d)},
                  {"short_buffer_1dbuffer", check_refused<buffer_of_1d, widen>, needs_of(buffer_of_1d)},
                  {"short_buffer_2d", check_refused<buffer_of_2d, heighten>, needs_of(buffer_of_2d)},
                  {"wider_view", check_refused<image, widen>, needs_of(image)},

@@ -112,6 +112,14 @@ void expect_stored(Fixture& fx, const Image& image, const Bytes& before, const P
                 written_fields(image, image.row_bytes(), places, colours), describe);
 }
 
+std::vector<ColourLimits> limits_of_visit(const Fixture& fx, const Format& format, const Bytes& pixels,
+                                          const Visit& visit) {
+  std::vector<ColourLimits> limits = limits_of_reads(fx, format, pixels, visit.places);
+  if (!visit.sees_missing_components) return limits;
+  for (ColourLimits& colour : limits) colour = with_missing_components(format, colour);
+  return limits;
+}
+
 Visit ordinary_visit(Fixture& fx, const Format& format, Access access, Places places) {
   const size_t writes = access == Access::read_only ? 0 : places.size();
   return {access, std::move(places), colours_near(format, ordinary_pixels(format, writes, fx.rng()), fx.rng())};
@@ -124,7 +132,7 @@ void launch_visit(Fixture& fx, const Kernel& kernel, const Range& range, const I
   const Buffer seen = fx.poisoned(colour_type(image.format), visit.places.size());
   fx.launch(kernel, range, image.memory, places, colours, seen, visit.places.size());
   if (visit.access == Access::write_only) return;
-  expect_colours(fx, image.format, seen, limits_of_reads(fx, image.format, before, visit.places),
+  expect_colours(fx, image.format, seen, limits_of_visit(fx, image.format, before, visit),
                  [&](size_t index) { return pixel_name(image, visit.places[index]); });
 }
 

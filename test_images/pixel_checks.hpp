@@ -39,7 +39,12 @@ struct Visit {
   Places places;
   /// One for each place, unless the kernel only reads.
   Colours colours{};
+  /// Whether the components that the format lacks are compared too.
+  bool sees_missing_components = false;
 };
+
+std::vector<ColourLimits> limits_of_visit(const Fixture& fx, const Format& format, const Bytes& pixels,
+                                          const Visit& visit);
 
 /// A visit that writes ordinary pixels, if it writes.
 Visit ordinary_visit(Fixture& fx, const Format& format, Access access, Places places);

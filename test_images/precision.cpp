@@ -165,25 +165,29 @@ void write_kernels(KernelSource& out, const HardValues* /*hard*/, const Sweep& s
 
 using Cases = Axis<const HardValues*, Sweep>;
 
-/// A case has all the orders of one channel type, in 2-D images or in all the other types.
+/// Each channel type has three cases: four channels in 2-D, those in the other image types, and the other orders.
 Cases hard_cases(Access access, const std::vector<const HardValues*>& kinds, bool is_srgb) {
   Cases cases;
   for (const HardValues* hard : kinds) {
     for (const ChannelType& type : channel_types()) {
-      const Formats formats = formats_where(
-          [&](const Format& format) { return format.type == &type && format.order->is_srgb() == is_srgb; });
-      if (formats.empty() || !hard->applies_to(type)) continue;
+      if (!hard->applies_to(type)) continue;
       const std::string name =
           concat(access == Access::read_write ? "in_place_" : "", hard->name, is_srgb ? "" : '_' + type.id);
+      const auto add = [&](const std::string& suffix, const ImageTypes& types, bool is_rgba, Tier tier) {
+        const Formats formats = formats_where([&](const Format& format) {
+          return format.type == &type && format.order->is_srgb() == is_srgb &&
+                 (format.order->channels == "rgba") == is_rgba;
+        });
+        if (formats.empty()) return;
+        const Point<Sweep> point = concern_of(hard->name, name + suffix, {access, types, formats}, tier);
+        cases.push_back({point.traits, {hard, std::get<0>(point.values)}});
+      };
       const bool is_quick = access != Access::read_write && (type.bits == 8 || type.code.value == CL_HALF_FLOAT) &&
                             (hard == &rounding || hard == &saturation || (hard == &every_code && type.bits == 8));
-      ImageTypes others = every_image_type();
-      std::erase(others, &image_2d());
-      const Tier tier_of_others = access == Access::read_write ? Tier::deep : Tier::standard;
-      cases = cases +
-              choices<const HardValues*>({{"", hard}}) *
-                  Axis<Sweep>{concern_of(name, name + "_2d", {access, {&image_2d()}, formats}, quick_if(is_quick)),
-                              concern_of(name, name + "_other_types", {access, others, formats}, tier_of_others)};
+      const Tier later = access == Access::read_write ? Tier::deep : Tier::standard;
+      add("_2d", {&image_2d()}, true, quick_if(is_quick));
+      add("_other_types", types_but_2d(), true, later);
+      add("_other_orders", {&image_2d()}, false, later);
     }
   }
   return cases;

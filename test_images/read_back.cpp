@@ -38,7 +38,16 @@ void write_kernel(KernelSource& out, Form form, const Sweep& sweep) {
   })";
 }
 
-/// No colour is one that a read could give, so a compiler that forwards the write to the read is caught.
+/// Doubles each integer that is the largest of a narrow channel, so that the write saturates it.
+Colours beyond_the_ends(const Format& format, Colours colours) {
+  if (!format.type->is_integer() || format.type->bits == 32) return colours;
+  const auto largest = static_cast<uint32_t>(largest_code(format.channels[0]));
+  for (Colour& colour : colours) std::ranges::replace(colour, largest, 2 * largest);
+  return colours;
+}
+
+/// Where the format converts, colours differ from what a read gives. That catches a compiler which forwards the
+/// write to the read.
 void run(Fixture& fx, Form form, const Sweep& sweep) {
   for_each_listed(fx, sweep, [&](const Use& use, const Traced<cl_mem_flags>& flags) {
     const Format& format = use.format;
@@ -49,7 +58,7 @@ void run(Fixture& fx, Form form, const Sweep& sweep) {
     const size_t count = places.size();
 
     const Bytes updates = ordinary_pixels(format, rounds * count, fx.rng());
-    const Colours colours = colours_near(format, updates, fx.rng());
+    const Colours colours = beyond_the_ends(format, colours_near(format, updates, fx.rng()));
     std::vector<ColourLimits> limits = limits_of_reads(fx, format, before, places);
     for (const ColourLimits& each : limits_of_reads(fx, format, updates, every_place({rounds * count, 1, 1})))
       limits.push_back(each);

@@ -53,6 +53,9 @@ const Rules rules{
     {"image.coordinates", stated, "C: Built-in Image Read Functions; C: Built-in Image Write Functions",
      "A read or a write reaches the pixel that its coordinates name, in an image of any size that the device "
      "allows."},
+    rule_on(invalid_use, {"image.alignment-in-pixels", advisory, descriptor,
+                          "A pitch or a host address is refused unless it is a multiple of the device's alignment "
+                          "times the size of a pixel."}),
     {"image.host-pitches", stated, descriptor,
      "An image made from host memory takes its rows and slices at the pitches in its descriptor."},
     {"image.border", stated, "C: Determining the Border Color or Value",

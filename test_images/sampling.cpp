@@ -1,4 +1,4 @@
-// Reads that fall outside an image, or between its pixels.
+// Reads through a sampler: outside an image, between its pixels, and with each way to declare the sampler.
 
 #include "test_images/sweep.hpp"
 
@@ -14,7 +14,7 @@ void write_kernels(KernelSource& out, const Sweep& sweep) {
 
 /// The border is a pixel of zeros, except that an ignored channel counts as an alpha of 0.
 ColourLimits border_of(const Format& format) {
-  ColourLimits border = read_limits(format, {}, false);
+  ColourLimits border = with_missing_components(format, read_limits(format, {}, false));
   if (format.order->channels.ends_with('x')) border[3] = border[0];
   // The specification's list of borders leaves this order out.
   if (format.order->code.value == CL_sRGB) border[3] = anything;
@@ -43,9 +43,8 @@ void check_border(Fixture& fx, const Sweep& sweep) {
 }
 
 Axis<Sweep> orders() {
-  ImageTypes others = every_image_type();
-  std::erase_if(
-      others, [](const ImageType* type) { return type == &image_2d() || type->is(CL_MEM_OBJECT_IMAGE1D_BUFFER); });
+  ImageTypes others = types_but_2d();
+  std::erase(others, &image_type(CL_MEM_OBJECT_IMAGE1D_BUFFER));
   Axis<Sweep> axis;
   for (const ChannelOrder& order : channel_orders()) {
     if (order.code.value == CL_DEPTH) continue;
@@ -114,6 +113,53 @@ const Test filter{{.name = "image_srgb_filter",
                   filtered_types(),
                   write_kernels,
                   check_decoding_before_filter};
+
+struct Declaration {
+  std::string at_program_scope;
+  std::string in_kernel;
+};
+
+Use declared_use() { return {&image_2d(), format_of(CL_RGBA, CL_UNORM_INT8), Access::read_only}; }
+
+void write_declaring_kernel(KernelSource& out, const Declaration& declaration) {
+  if (!bind_use(out, declared_use())) return;
+  out.bind("MODE", "CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST")
+          .bind("OUTER", declaration.at_program_scope)
+          .bind("INNER", declaration.in_kernel)
+      << R"(
+  $OUTER
+  kernel void $visit($PARAMETERS) {
+    $INNER
+    const uint i = get_global_id(0);
+    if (i >= count) return;
+    // Pixels of the first column are asked for from outside the image.
+    const int2 place = places[i].xy - (int2)(places[i].x == 0 ? 5 : 0, 0);
+    seen[i] = read_imagef(image, $sampler, place);
+  })";
+}
+
+void check_declared_sampler(Fixture& fx) {
+  const Use use = declared_use();
+  require_listed(fx, *use.type, use.access, use.format);
+  const Size size = use.type->fit(odd_size);
+  const Bytes pixels = ordinary_pixels(use.format, pixel_count(size), fx.rng());
+  const Image image = upload_image(fx, {use.type, use.format, size}, creation_flag(use.access), pixels);
+  const Kernel kernel = fx.kernel("visit");
+  launch_visit(fx, kernel, covering(fx, kernel, pixel_count(size)), image, pixels, {use.access, every_place(size)});
+}
+
+const Test declared{
+    {.name = "sampler_in_source",
+     .summary = "A sampler may be declared at program scope or in a kernel.",
+     .rules = {"image.coordinates"},
+     .needs = {Feature::images, Feature::opencl_1_2},
+     .tier = Tier::standard},
+    separate_concerns(choices<Declaration>({{"program_constant", {"constant sampler_t $sampler = $MODE;", ""}},
+                                            {"program_const", {"const sampler_t $sampler = $MODE;", ""}},
+                                            {"kernel_const", {"", "const sampler_t $sampler = $MODE;"}},
+                                            {"kernel_plain", {"", "sampler_t $sampler = $MODE;"}}})),
+    write_declaring_kernel,
+    check_declared_sampler};
 
 }  // namespace
 }  // namespace clvet::images

@@ -43,6 +43,12 @@ ImageTypes every_image_type() {
   return types;
 }
 
+ImageTypes types_but_2d() {
+  ImageTypes types = every_image_type();
+  std::erase(types, &image_2d());
+  return types;
+}
+
 Features needs_of(const Sweep& sweep) {
   const bool writes = sweep.access != Access::read_only;
   const auto all_are = [&](const auto& holds) { return std::ranges::all_of(sweep.formats, holds); };

@@ -9,6 +9,7 @@ namespace clvet::images {
 
 using ImageTypes = std::vector<const ImageType*>;
 ImageTypes every_image_type();
+ImageTypes types_but_2d();
 
 struct Sweep {
   Access access;
