@@ -23,11 +23,12 @@ void write_kernels(KernelSource& out, const Sweep& sweep) {
 }
 
 void check_sampled_reads(Fixture& fx, const Image& image, const Bytes& pixels, const Visit& visit) {
-  launch_visit(fx, image, pixels, visit, Addressing::integer_sampler);
   std::vector<Position> centres;
   for (const size_t pixel : visit.places) centres.push_back(centre_of(image, pixel));
-  expect_samples(fx, image, new_sampler(fx, NAMED(CL_ADDRESS_NONE)), centres,
-                 limits_of_visit(fx, image.format, pixels, visit));
+  const std::vector<ColourLimits> limits = limits_of_visit(fx, image.format, pixels, visit);
+  expect_samples(fx, image, new_sampler(fx, NAMED(CL_ADDRESS_CLAMP_TO_EDGE)), centres, limits,
+                 Addressing::integer_sampler);
+  expect_samples(fx, image, new_sampler(fx, NAMED(CL_ADDRESS_NONE)), centres, limits);
 }
 
 void run(Fixture& fx, const Sweep& sweep) {
@@ -43,9 +44,10 @@ void run(Fixture& fx, const Sweep& sweep) {
   });
 }
 
-/// The quick tier has each core channel type and each core order once in 2-D, and one format in the other types.
+/// The quick tier has each core channel type and each core order once in 2-D, and one format in 3-D and in arrays
+/// of 2-D.
 bool is_quick(const ImageType& type, const Format& format) {
-  if (!type.is(CL_MEM_OBJECT_IMAGE2D)) return format.is(CL_RGBA, CL_UNORM_INT8);
+  if (!type.is(CL_MEM_OBJECT_IMAGE2D)) return type.dimensions() == 3 && format.is(CL_RGBA, CL_UNORM_INT8);
   const std::set<std::string> sample{"rgba_unorm8", "bgra_unorm8", "rg_unorm16", "rgba_snorm8", "r_snorm16",
                                      "r_half",      "rgba_float",  "rgba_int8",  "r_int16",     "rg_int32",
                                      "r_uint8",     "rgba_uint16", "rgba_uint32"};
@@ -199,7 +201,7 @@ void check_missing_components(Fixture& fx, const Sweep& sweep) {
   });
 }
 
-/// A case has one order and one of the three read functions, in all the image types.
+/// A case has one order and one of the three read functions.
 Axis<Sweep> incomplete_orders() {
   Axis<Sweep> axis;
   for (const Access access : {Access::read_only, Access::read_write}) {
@@ -212,12 +214,9 @@ Axis<Sweep> incomplete_orders() {
         if (formats.empty()) continue;
         const std::string name = concat(access, '_', order.id, '_', scalar);
         const cl_channel_order code = order.code.value;
-        const bool is_core = code == CL_R || code == CL_RG;
-        if (is_core)
-          axis.push_back(point_of(name + "_2d", {access, {&image_2d()}, formats}, quick_if(code == CL_R)));
-        const Tier tier = is_core || access == Access::read_only ? Tier::standard : Tier::deep;
-        axis.push_back(point_of(name + (is_core ? "_other_types" : ""),
-                                {access, is_core ? types_but_2d() : every_image_type(), formats}, tier));
+        axis.push_back(point_of(name + "_2d", {access, {&image_2d()}, formats}, quick_if(code == CL_R)));
+        axis.push_back(point_of(name + "_other_types", {access, types_but_2d(), formats},
+                                code == CL_R ? Tier::standard : Tier::deep));
       }
     }
   }

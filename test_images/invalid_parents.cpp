@@ -86,7 +86,7 @@ Axis<Conflict> conflicts() {
 Axis<Parent> parents() {
   return choices<Parent>({{"1dbuffer", Parent::buffer_of_1d, needs_of(Parent::buffer_of_1d)},
                           {"from_buffer", Parent::buffer_of_2d, needs_of(Parent::buffer_of_2d)},
-                          {"from_image", Parent::image, needs_of(Parent::image)}});
+                          {"from_image", Parent::image, needs_of(Parent::image), Tier::standard}});
 }
 
 const Test invalid_flags{

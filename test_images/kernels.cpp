@@ -67,26 +67,21 @@ bool bind_use(KernelSource& out, const Use& use) {
 void write_shared_kernel(KernelSource& out, const Use& use, Addressing addressing) {
   const std::string name = shared_name(use, addressing);
   if (out.text().find("HAS_" + name + '\n') != std::string::npos || !bind_use(out, use)) return;
-  out.bind("NAME", name).bind("PLACE", "int4");
-  const std::string sampler = addressing == Addressing::integer_sampler ? "$NAME_sampler, " : "sampler, ";
-  if (addressing != Addressing::samplerless) out.bind("STEP", concat("seen[i] = ", read_call(use, sampler), ';'));
-  if (addressing == Addressing::float_sampler) {
-    out.bind("PLACE", "float4")
-        .bind("PARAMETERS",
-              "$IMAGE image, sampler_t sampler, global const float4* places, global $COLOUR* seen, uint count");
+  out.bind("NAME", name).bind("PLACE", "int4 place = places[i]");
+  if (addressing != Addressing::samplerless) {
+    out.bind("PARAMETERS",
+             "$IMAGE image, sampler_t sampler, global const float4* positions, global $COLOUR* seen, uint count")
+        .bind("PLACE", addressing == Addressing::float_sampler ? "float4 place = positions[i]"
+                                                               : "int4 place = convert_int4_rtn(positions[i])")
+        .bind("STEP", concat("seen[i] = ", read_call(use, "sampler, "), ';'));
   }
-  out.bind("SAMPLER", addressing == Addressing::integer_sampler
-                          ? "constant sampler_t $NAME_sampler = CLK_NORMALIZED_COORDS_FALSE | "
-                            "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;"
-                          : "");
   out << R"(
   #ifndef HAS_$NAME
   #define HAS_$NAME
-  $SAMPLER
   kernel void $NAME($PARAMETERS) {
     const uint i = get_global_id(0);
     if (i >= count) return;
-    const $PLACE place = places[i];
+    const $PLACE;
     $STEP
   }
   #endif

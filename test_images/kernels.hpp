@@ -29,14 +29,9 @@ Type colour_type(const Format& format);
 /// Returns false if the device has no such images, when the kernel must be left out.
 bool bind_use(KernelSource& out, const Use& use);
 
-/// Each work-item of these kernels takes one place from the list.
-enum class Addressing {
-  samplerless,
-  /// Integer coordinates, and a sampler in the source.
-  integer_sampler,
-  /// The parameters are an image, a sampler, float4 places, seen and count.
-  float_sampler,
-};
+/// Each work-item of these kernels takes one place from the list. With a sampler, the parameters are an image, the
+/// sampler, float4 positions, seen and count.
+enum class Addressing { samplerless, integer_sampler, float_sampler };
 
 /// Compiling is most of a run, so the cases of a batch have one copy of these kernels between them.
 void write_shared_kernel(KernelSource& out, const Use& use, Addressing addressing = Addressing::samplerless);

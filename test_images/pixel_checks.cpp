@@ -136,8 +136,8 @@ void launch_visit(Fixture& fx, const Kernel& kernel, const Range& range, const I
                  [&](size_t index) { return pixel_name(image, visit.places[index]); });
 }
 
-void launch_visit(Fixture& fx, const Image& image, const Bytes& before, const Visit& visit, Addressing addressing) {
-  const Kernel kernel = shared_kernel(fx, {image.type, image.format, visit.access}, addressing);
+void launch_visit(Fixture& fx, const Image& image, const Bytes& before, const Visit& visit) {
+  const Kernel kernel = shared_kernel(fx, {image.type, image.format, visit.access});
   launch_visit(fx, kernel, covering(fx, kernel, visit.places.size()), image, before, visit);
 }
 
@@ -157,8 +157,9 @@ Position centre_of(const Description& image, size_t pixel) {
 }
 
 void expect_samples(Fixture& fx, const Image& image, const Traced<cl_sampler>& sampler,
-                    const std::vector<Position>& positions, const std::vector<ColourLimits>& limits) {
-  const Kernel kernel = shared_kernel(fx, {image.type, image.format, Access::read_only}, Addressing::float_sampler);
+                    const std::vector<Position>& positions, const std::vector<ColourLimits>& limits,
+                    Addressing addressing) {
+  const Kernel kernel = shared_kernel(fx, {image.type, image.format, Access::read_only}, addressing);
   const Buffer places = upload_elements(fx, type_named("float4"), positions);
   const Buffer seen = fx.poisoned(colour_type(image.format), positions.size());
   fx.launch(kernel, covering(fx, kernel, positions.size()), image.memory, sampler, places, seen, positions.size());

@@ -53,17 +53,17 @@ Visit ordinary_visit(Fixture& fx, const Format& format, Access access, Places pl
 void launch_visit(Fixture& fx, const Kernel& kernel, const Range& range, const Image& image, const Bytes& before,
                   const Visit& visit);
 /// The same with the shared kernel.
-void launch_visit(Fixture& fx, const Image& image, const Bytes& before, const Visit& visit,
-                  Addressing addressing = Addressing::samplerless);
+void launch_visit(Fixture& fx, const Image& image, const Bytes& before, const Visit& visit);
 /// Also checks what the image holds afterwards.
 void check_pixels(Fixture& fx, const Image& image, const Bytes& before, const Visit& visit);
 
 using Position = std::array<float, 4>;
 /// In unnormalised coordinates. A layer is a whole number.
 Position centre_of(const Description& image, size_t pixel);
-/// Reads with the shared kernel for float coordinates.
+/// Reads with a shared kernel that takes a sampler.
 void expect_samples(Fixture& fx, const Image& image, const Traced<cl_sampler>& sampler,
-                    const std::vector<Position>& positions, const std::vector<ColourLimits>& limits);
+                    const std::vector<Position>& positions, const std::vector<ColourLimits>& limits,
+                    Addressing addressing = Addressing::float_sampler);
 /// With unnormalised coordinates, made by the call that every version has.
 Traced<cl_sampler> new_sampler(const Fixture& fx, const Traced<cl_addressing_mode>& addressing,
                                const Traced<cl_filter_mode>& filter = NAMED(CL_FILTER_NEAREST));

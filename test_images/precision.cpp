@@ -183,7 +183,8 @@ Cases hard_cases(Access access, const std::vector<const HardValues*>& kinds, boo
         cases.push_back({point.traits, {hard, std::get<0>(point.values)}});
       };
       const bool is_quick = access != Access::read_write && (type.bits == 8 || type.code.value == CL_HALF_FLOAT) &&
-                            (hard == &rounding || hard == &saturation || (hard == &every_code && type.bits == 8));
+                            (hard == &rounding || hard == &non_finite || hard == &saturation ||
+                             (hard == &every_code && type.bits == 8));
       const Tier later = access == Access::read_write ? Tier::deep : Tier::standard;
       add("_2d", {&image_2d()}, true, quick_if(is_quick));
       add("_other_types", types_but_2d(), true, later);

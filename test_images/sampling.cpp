@@ -117,6 +117,8 @@ const Test filter{{.name = "image_srgb_filter",
 struct Declaration {
   std::string at_program_scope;
   std::string in_kernel;
+  /// Another kernel of the program takes a sampler as an argument.
+  bool is_beside_argument = false;
 };
 
 Use declared_use() { return {&image_2d(), format_of(CL_RGBA, CL_UNORM_INT8), Access::read_only}; }
@@ -136,6 +138,7 @@ void write_declaring_kernel(KernelSource& out, const Declaration& declaration) {
     const int2 place = places[i].xy - (int2)(places[i].x == 0 ? 5 : 0, 0);
     seen[i] = read_imagef(image, $sampler, place);
   })";
+  if (declaration.is_beside_argument) write_shared_kernel(out, declared_use(), Addressing::float_sampler);
 }
 
 void check_declared_sampler(Fixture& fx) {
@@ -148,18 +151,20 @@ void check_declared_sampler(Fixture& fx) {
   launch_visit(fx, kernel, covering(fx, kernel, pixel_count(size)), image, pixels, {use.access, every_place(size)});
 }
 
-const Test declared{
-    {.name = "sampler_in_source",
-     .summary = "A sampler may be declared at program scope or in a kernel.",
-     .rules = {"image.coordinates"},
-     .needs = {Feature::images, Feature::opencl_1_2},
-     .tier = Tier::standard},
-    separate_concerns(choices<Declaration>({{"program_constant", {"constant sampler_t $sampler = $MODE;", ""}},
-                                            {"program_const", {"const sampler_t $sampler = $MODE;", ""}},
-                                            {"kernel_const", {"", "const sampler_t $sampler = $MODE;"}},
-                                            {"kernel_plain", {"", "sampler_t $sampler = $MODE;"}}})),
-    write_declaring_kernel,
-    check_declared_sampler};
+/// Each case is built alone, so that no other kernel brings a sampler into its program.
+const Test declared{{.name = "sampler_in_source",
+                     .summary = "A sampler may be declared at program scope or in a kernel.",
+                     .rules = {"image.coordinates"},
+                     .needs = {Feature::images, Feature::opencl_1_2},
+                     .tier = Tier::standard,
+                     .build = {.alone = true}},
+                    separate_concerns(choices<Declaration>(
+                        {{"program_constant", {"constant sampler_t $sampler = $MODE;", ""}},
+                         {"program_const", {"const sampler_t $sampler = $MODE;", ""}},
+                         {"kernel_const", {"", "const sampler_t $sampler = $MODE;"}},
+                         {"beside_argument", {"constant sampler_t $sampler = $MODE;", "", true}}})),
+                    write_declaring_kernel,
+                    check_declared_sampler};
 
 }  // namespace
 }  // namespace clvet::images

@@ -29,10 +29,10 @@ struct Pair {
 };
 
 const std::vector<Choice<Transfer>>& transfers() {
-  static const std::vector<Choice<Transfer>> all{{"host", Transfer::host},
+  static const std::vector<Choice<Transfer>> all{{"kernel", Transfer::kernel},
+                                                 {"host", Transfer::host},
                                                  {"copy", Transfer::copy},
                                                  {"map", Transfer::map},
-                                                 {"kernel", Transfer::kernel},
                                                  {"fill", Transfer::fill}};
   return all;
 }
@@ -147,8 +147,8 @@ Axis<View> views() {
     add(encoded, linear, CL_UNORM_INT8, tier);
     add(linear, encoded, CL_UNORM_INT8, tier);
   }
-  add(CL_DEPTH, CL_R, CL_FLOAT, Tier::quick);
-  add(CL_DEPTH, CL_R, CL_UNORM_INT16, Tier::standard);
+  add(CL_DEPTH, CL_R, CL_FLOAT, Tier::standard);
+  add(CL_DEPTH, CL_R, CL_UNORM_INT16, Tier::deep);
   return separate_concerns(axis);
 }
 
@@ -164,8 +164,8 @@ Axis<View, bool, Transfer> stores_through_views() {
   });
   for (Point<View, bool, Transfer>& point : axis) {
     const Transfer store = std::get<Transfer>(point.values);
-    if (store != Transfer::host && store != Transfer::kernel)
-      point.traits.tier = std::max(point.traits.tier, Tier::standard);
+    const bool is_main = store == Transfer::host || store == Transfer::kernel;
+    if (!is_main) point.traits.tier = point.traits.tier == Tier::quick ? Tier::standard : Tier::deep;
   }
   return axis;
 }

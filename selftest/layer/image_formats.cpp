@@ -1,5 +1,5 @@
-// Supplies image formats that no driver at hand has, and mends the counting of formats. A supplied format is stored
-// as another and converted in OpenCL C, so it suits only the cases that are about it.
+// Supplies image formats that no driver at hand has. A supplied format is stored as another and converted in
+// OpenCL C, so it suits only the cases that are about it.
 
 #include "selftest/layer/image_formats.hpp"
 
@@ -86,10 +86,19 @@ uint4 layer_pack(float4 colour) {
 #define write_imagef(image, at, colour) write_imageui(image, at, layer_pack(colour)))");
 }
 
+void supply_abgr(const std::string& /*argument*/) {
+  store_as({CL_ABGR, CL_UNORM_INT8}, {CL_RGBA, CL_UNORM_INT8});
+  add_prelude(R"(
+#ifndef LAYER_ABGR
+#define LAYER_ABGR wzyx
+#endif
+#define read_imagef(...) read_imagef(__VA_ARGS__).LAYER_ABGR
+#define write_imagef(image, at, colour) write_imagef(image, at, (colour).LAYER_ABGR))");
+}
+
+const Behaviour reversed{"supply_abgr", supply_abgr};
 const Behaviour srgb_writes{"supply_srgb_writes", supply_srgb_writes};
 const Behaviour packed_alpha{"supply_101010_2", supply_101010_2};
-const Behaviour whole_count{"mend_format_count",
-                            [](const std::string&) { edit_image_formats([](auto, auto, auto&) {}); }};
 
 }  // namespace
 }  // namespace clvet::layer

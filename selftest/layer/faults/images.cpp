@@ -113,8 +113,9 @@ void detach_from_image(NewImage& image) {
 }
 
 void keep_order_of_parent(NewImage& image) {
-  if (image.is_on(CL_MEM_OBJECT_IMAGE2D))
-    image.format = answer_of<cl_image_format>(driver().clGetImageInfo, image.description.buffer, CL_IMAGE_FORMAT);
+  if (!image.is_on(CL_MEM_OBJECT_IMAGE2D)) return;
+  image.format = answer_of<cl_image_format>(driver().clGetImageInfo, image.description.buffer, CL_IMAGE_FORMAT);
+  detach(image);
 }
 
 void forget_offset_of_sub_buffer(NewImage& image) {
@@ -197,8 +198,8 @@ void forward_writes_to_reads() {
 }
 
 const Host srgb_writer{"intel", "supply_srgb_writes"};
+const Host reverser{"intel", "supply_abgr"};
 const Host packer{"intel", "supply_101010_2"};
-const Host counter{"intel", "mend_format_count"};
 /// With pixels of 4 bytes, these are the alignments that Intel's runtime enforces.
 const Host aligner{"intel", "answer=0x104a:16;answer=0x104b:16"};
 
@@ -269,6 +270,8 @@ const Faults faults{
          with_prelude("#define LAYER_SRGB_NAN 1")},
         {"packed_alpha_format_has_red_lowest", packer, "image_optional_format_write_only_rgba_1010102",
          with_prelude("#define LAYER_SHIFTS (uint4)(0, 10, 20, 30)")},
+        {"abgr_is_stored_as_bgra", reverser, "image_optional_format_write_only_abgr_unorm8",
+         with_prelude("#define LAYER_ABGR zyxw")},
         {"float_depths_are_clamped", intel, "image_depth_write_only_2d_float",
          before_write("write_imagef", "if (ORDER == CLK_DEPTH) c = clamp(c, 0.0f, 1.0f)")},
         {"depth_border_is_one", intel, "image_depth_border_2d",
@@ -279,7 +282,7 @@ const Faults faults{
         {"red_half_is_not_listed_in_place", intel, "image_formats_read_write",
          unlisting(CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, {CL_R, CL_HALF_FLOAT})},
         {"packed_alpha_is_listed_with_bgra", intel, "image_formats_packed", list_packed_alpha_as_bgra},
-        {"format_list_overruns_its_room", counter, "image_formats_short_list", ignore_room_for_formats},
+        {"format_list_overruns_its_room", pocl, "image_formats_short_list", ignore_room_for_formats},
 
         {"host_slice_pitch_is_ignored", intel, "image_host_pitches_copied_write_only_3d",
          editing_images([](NewImage& image) { image.description.image_slice_pitch = 0; })},
@@ -297,7 +300,7 @@ const Faults faults{
          [] { set_device_number(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, 192); }},
         {"view_is_a_copy", intel, "image_from_image_shares_srgba_on_rgba_unorm8 image_from_image_query",
          editing_images(detach_from_image)},
-        {"view_keeps_order_of_parent", intel, "image_from_image_shares_srgba_on_rgba_unorm8",
+        {"view_is_a_copy_in_the_order_of_its_parent", intel, "image_from_image_shares_srgba_on_rgba_unorm8",
          editing_images(keep_order_of_parent)},
         {"image_ignores_alloc_host_ptr_on_parent", intel, "image_invalid_flags_from_buffer",
          editing_images([](NewImage& image) { image.flags &= ~cl_mem_flags{CL_MEM_ALLOC_HOST_PTR}; })},

@@ -1,0 +1,44 @@
+// The image suite's reproducers work, and the formats that only the layer supplies pass their tests.
+
+#include "selftest/system/command.hpp"
+
+namespace clvet::internal {
+namespace {
+
+class Images : public CommandTest {
+ protected:
+  void SetUp() override {
+    if (!is_installed("intel")) GTEST_SKIP() << "needs intel";
+  }
+
+  Finished replay(const std::string& name, const std::string& fault = "") const {
+    return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
+                        in_source_tree(".drivers/intel.icd"), ' ', layered(fault), "./a.out"));
+  }
+};
+
+TEST_F(Images, ReproducersTellTheFaultyDriverFromTheSound) {
+  for (const auto& [name, fault] : {std::pair{"image_read_only_2d_rg_unorm16", "unorm16_reads_are_3_ulp_off"},
+                                    {"image_precision_write_rounding_half_2d", "half_writes_round_ties_away"},
+                                    {"image_from_buffer_shares_2d_image_map", "image_on_buffer_is_a_copy"},
+                                    {"image_formats_read_write_2d", "red_half_is_not_listed_in_place"},
+                                    {"sampler_info_empty_list", "sampler_defaults_to_clamp_to_edge"}}) {
+    ASSERT_EQ(run(name, fault, "intel").exit_code, 1) << name;
+    const Finished faulty = replay(name, fault);
+    EXPECT_EQ(faulty.exit_code, 1) << name;
+    EXPECT_THAT(faulty.output, HasSubstr("expected")) << name;
+    const Finished sound = replay(name);
+    EXPECT_EQ(sound.exit_code, 0) << name << sound.output;
+  }
+}
+
+TEST_F(Images, SuppliedFormatsPass) {
+  for (const auto& [name, behaviour] : {std::pair{"image_srgb_write_in_place_srgba_2d", "supply_srgb_writes"},
+                                        {"image_precision_write_rounding_1010102_2d", "supply_101010_2"}}) {
+    const Recorded outcome = run(name, behaviour, "intel");
+    EXPECT_EQ(outcome.results.at(name).status, Status::pass) << outcome.output;
+  }
+}
+
+}  // namespace
+}  // namespace clvet::internal
