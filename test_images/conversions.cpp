@@ -177,10 +177,14 @@ ColourLimits read_limits(const Format& format, const Pixel& pixel, bool is_embed
   return colour;
 }
 
-ColourLimits with_missing_components(const Format& format, ColourLimits colour) {
+ColourLimits missing_component_limits(const Format& format) {
   const bool is_float = colour_number(format) == Number::floating;
-  if (colour[3] == anything) colour[3] = exactly(is_float ? float_rank(1) : 1);
-  std::ranges::replace(colour, anything, exactly(0, is_float));
+  const Limits zero = exactly(0, is_float);
+  ColourLimits colour{zero, zero, zero, exactly(is_float ? float_rank(1) : 1)};
+  for (const Channel& channel : format.channels) {
+    const auto [first, end] = components_of(channel);
+    std::fill(colour.begin() + first, colour.begin() + end, anything);
+  }
   return colour;
 }
 

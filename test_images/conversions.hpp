@@ -33,8 +33,8 @@ Limits floats_between(double low, double high);
 /// What a read of the pixel may give. The embedded profile has a wider bound. The components that the format lacks
 /// may be anything here, since they have cases of their own.
 ColourLimits read_limits(const Format& format, const Pixel& pixel, bool is_embedded);
-/// The same limits, with 0 for each missing colour and 1 for a missing alpha.
-ColourLimits with_missing_components(const Format& format, ColourLimits colour);
+/// 0 for each colour that the format lacks, 1 for an alpha that it lacks, and anything for the rest.
+ColourLimits missing_component_limits(const Format& format);
 /// What a write of the colour may store in the channel.
 Limits write_limits(const Channel& channel, const Colour& colour);
 

@@ -6,8 +6,10 @@
 namespace clvet::images {
 namespace {
 
-bool takes_sampler(const Use& use) {
-  return use.access == Access::read_only && !use.type->is(CL_MEM_OBJECT_IMAGE1D_BUFFER);
+/// Some drivers take a second to compile a kernel with a sampler, so a case has those for one image type only.
+bool takes_sampler(const Sweep& sweep, const Use& use) {
+  return use.access == Access::read_only && !use.type->is(CL_MEM_OBJECT_IMAGE1D_BUFFER) &&
+         (sweep.types.size() == 1 || use.type == &image_2d());
 }
 
 void write_kernels(KernelSource& out, const Sweep& sweep) {
@@ -15,7 +17,7 @@ void write_kernels(KernelSource& out, const Sweep& sweep) {
     for (const Format& format : sweep.formats) {
       const Use use{type, format, sweep.access};
       write_shared_kernel(out, use);
-      if (!takes_sampler(use)) continue;
+      if (!takes_sampler(sweep, use)) continue;
       write_shared_kernel(out, use, Addressing::integer_sampler);
       write_shared_kernel(out, use, Addressing::float_sampler);
     }
@@ -40,7 +42,7 @@ void run(Fixture& fx, const Sweep& sweep) {
     const Image image = upload_image(fx, {use.type, use.format, size}, flags, pixels);
     const Visit visit = ordinary_visit(fx, use.format, use.access, scattered_places(size, fx.rng()));
     check_pixels(fx, image, pixels, visit);
-    if (takes_sampler(use)) check_sampled_reads(fx, image, pixels, visit);
+    if (takes_sampler(sweep, use)) check_sampled_reads(fx, image, pixels, visit);
   });
 }
 
@@ -194,10 +196,10 @@ void check_missing_components(Fixture& fx, const Sweep& sweep) {
     const Size size = use.type->fit({19, 2, 2});
     const Bytes pixels = ordinary_pixels(use.format, pixel_count(size), fx.rng());
     Visit visit = ordinary_visit(fx, use.format, use.access, every_place(size));
-    visit.sees_missing_components = true;
+    visit.sees_only_missing_components = true;
     const Image image = upload_image(fx, {use.type, use.format, size}, flags, pixels);
     launch_visit(fx, image, pixels, visit);
-    if (takes_sampler(use)) check_sampled_reads(fx, image, pixels, visit);
+    if (takes_sampler(sweep, use)) check_sampled_reads(fx, image, pixels, visit);
   });
 }
 

@@ -115,8 +115,7 @@ void expect_stored(Fixture& fx, const Image& image, const Bytes& before, const P
 std::vector<ColourLimits> limits_of_visit(const Fixture& fx, const Format& format, const Bytes& pixels,
                                           const Visit& visit) {
   std::vector<ColourLimits> limits = limits_of_reads(fx, format, pixels, visit.places);
-  if (!visit.sees_missing_components) return limits;
-  for (ColourLimits& colour : limits) colour = with_missing_components(format, colour);
+  if (visit.sees_only_missing_components) std::ranges::fill(limits, missing_component_limits(format));
   return limits;
 }
 

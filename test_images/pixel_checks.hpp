@@ -39,8 +39,8 @@ struct Visit {
   Places places;
   /// One for each place, unless the kernel only reads.
   Colours colours{};
-  /// Whether the components that the format lacks are compared too.
-  bool sees_missing_components = false;
+  /// The components that the format lacks are compared, in place of those that it has.
+  bool sees_only_missing_components = false;
 };
 
 std::vector<ColourLimits> limits_of_visit(const Fixture& fx, const Format& format, const Bytes& pixels,

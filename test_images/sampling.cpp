@@ -14,8 +14,10 @@ void write_kernels(KernelSource& out, const Sweep& sweep) {
 
 /// The border is a pixel of zeros, except that an ignored channel counts as an alpha of 0.
 ColourLimits border_of(const Format& format) {
-  ColourLimits border = with_missing_components(format, read_limits(format, {}, false));
-  if (format.order->channels.ends_with('x')) border[3] = border[0];
+  ColourLimits border = missing_component_limits(format);
+  const Limits zero{0, 0, colour_number(format) == Number::floating};
+  std::ranges::replace(border, anything, zero);
+  if (format.order->channels.ends_with('x')) border[3] = zero;
   // The specification's list of borders leaves this order out.
   if (format.order->code.value == CL_sRGB) border[3] = anything;
   return border;
@@ -29,8 +31,6 @@ void check_border(Fixture& fx, const Sweep& sweep) {
     std::vector<Position> positions;
     std::vector<ColourLimits> limits;
     for (const size_t pixel : {size_t{0}, pixel_count(size) - 1}) {
-      positions.push_back(centre_of(image, pixel));
-      limits.push_back(limits_of_reads(fx, use.format, pixels, {pixel})[0]);
       for (size_t d = 0; d < use.type->dimensions() - (use.type->is_array ? 1 : 0); ++d) {
         for (const float distance : {1.0F, 1000.0F}) {
           positions.emplace_back(centre_of(image, pixel))[d] += pixel == 0 ? -distance : distance;
@@ -43,15 +43,16 @@ void check_border(Fixture& fx, const Sweep& sweep) {
 }
 
 Axis<Sweep> orders() {
-  ImageTypes others = types_but_2d();
-  std::erase(others, &image_type(CL_MEM_OBJECT_IMAGE1D_BUFFER));
   Axis<Sweep> axis;
-  for (const ChannelOrder& order : channel_orders()) {
-    if (order.code.value == CL_DEPTH) continue;
-    const Formats formats = formats_where([&](const Format& format) { return format.order == &order; });
-    axis.push_back(point_of(order.id + "_2d", {Access::read_only, {&image_2d()}, formats},
-                            quick_if(order.code.value == CL_R || order.code.value == CL_sRGBA)));
-    axis.push_back(point_of(order.id + "_other_types", {Access::read_only, others, formats}, Tier::deep));
+  for (const ImageType& type : image_types()) {
+    if (type.is(CL_MEM_OBJECT_IMAGE1D_BUFFER)) continue;
+    for (const ChannelOrder& order : channel_orders()) {
+      if (order.code.value == CL_DEPTH) continue;
+      const Formats formats = formats_where([&](const Format& format) { return format.order == &order; });
+      const Tier tier = quick_if(order.code.value == CL_R || order.code.value == CL_sRGBA);
+      axis.push_back(point_of(order.id + '_' + type.id, {Access::read_only, {&type}, formats},
+                              &type == &image_2d() ? tier : Tier::deep));
+    }
   }
   return axis;
 }
