@@ -16,6 +16,8 @@ const std::map<std::string, std::string> anchors{
     {"API: Device-Side Enqueue", "device-side-enqueue"},
     {"API: Event Objects", "event-objects"},
     {"API: Fence Operations", "memory-ordering-fence"},
+    {"API: Image Descriptor", "image-descriptor"},
+    {"API: Image Format Descriptor", "image-format-descriptor"},
     {"API: Markers, Barriers and Waiting for Events", "markers-barriers-waiting-for-events"},
     {"API: Memory Object Queries", "memory-object-queries"},
     {"API: Memory Ordering Rules", "memory-ordering-rules"},
