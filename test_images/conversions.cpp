@@ -58,7 +58,8 @@ Limits channel_read_limits(const Channel& channel, uint32_t code, bool is_embedd
                             srgb_to_linear(std::min(1.0, (code + srgb_read_error_in_codes) / 255)));
     case floating: {
       const float value = channel.bits == 16 ? half_to_float(code) : std::bit_cast<float>(code);
-      const double least_normal = channel.bits == 16 ? least_normal_half : 0x1p-126;
+      // Every half is a normal float, so reading one loses nothing.
+      const double least_normal = channel.bits == 16 && is_embedded ? least_normal_half : 0x1p-126;
       return exactly(float_rank(value), value != 0 && std::abs(value) < least_normal);
     }
     default: return exactly(rank);

@@ -110,6 +110,8 @@ void expect_misaligned(Fixture& fx, const Description& child) {
 enum class Miss { one_pixel, half_the_alignment };
 
 size_t misalignment(Fixture& fx, const Traced<cl_device_info>& query, const Format& format, Miss miss) {
+  if (fx.device().extensions.contains("cl_ext_image_requirements_info"))
+    Fixture::skip("needs a device whose alignments are the same for every format");
   const size_t pixels = pixel_alignment(fx, query);
   if (pixels <= (miss == Miss::one_pixel ? format.pixel_bytes() : 1))
     Fixture::skip("needs a larger image alignment");
@@ -157,6 +159,7 @@ void check_refused(Fixture& fx) {
   make_twin(fx, parent, child, for_reading());
   spoil(child);
   require_flags(fx, *child.type, child.format, for_reading());
+  fx.checking("image.fits-parent");
   fx.expect_at_most<cl_int>("the code of clCreateImage", attempt_image(fx, child, for_reading()), -1);
 }
 
@@ -179,7 +182,7 @@ Axis<Check> misfits() {
 
 const Test invalid_layout{{.name = "image_invalid_layout",
                            .summary = "An image that is misaligned in its parent, or does not fit it, is refused.",
-                           .rules = {"image.errors"}},
+                           .rules = {"image.errors", "image.fits-parent"}},
                           misfits(),
                           no_kernel,
                           run_check};

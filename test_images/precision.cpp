@@ -128,7 +128,11 @@ void run(Fixture& fx, const HardValues* hard, const Sweep& sweep) {
     Fixture::skip("needs infinities and NaNs");
   for_each_listed(fx, sweep, [&](const Use& use, const Traced<cl_mem_flags>& flags) {
     const Format& format = use.format;
-    fx.checking(format.order->is_srgb() ? rule_of(use, "") : "image.precision");
+    // OpenCL C saturates these, but the SPIR-V environment leaves them to the implementation.
+    const bool is_disputed = hard->needs_inf_and_nan && is_normalised(*format.type);
+    fx.checking(format.order->is_srgb() ? rule_of(use, "")
+                : is_disputed           ? "image.non-finite-writes"
+                                        : "image.precision");
     const bool is_exhaustive = use.type == &image_2d() && format.order->code.value == CL_RGBA;
     std::vector<Values> lists;
     size_t count = 0;
@@ -211,7 +215,7 @@ const Test reads{{.name = "image_precision_read",
 const Test writes{
     {.name = "image_precision_write",
      .summary = "Writes round and saturate, and treat tiny values, infinities and NaNs, as specified.",
-     .rules = {"image.precision"}},
+     .rules = {"image.precision", "image.non-finite-writes"}},
     with_unoptimised_sample(write_cases(false)),
     write_kernels,
     run};

@@ -56,6 +56,10 @@ const Rules rules{
     rule_on(invalid_use, {"image.alignment-in-pixels", advisory, descriptor,
                           "A pitch or a host address is refused unless it is a multiple of the device's alignment "
                           "times the size of a pixel."}),
+    rule_on(invalid_use, {"image.fits-parent", advisory, descriptor,
+                          "An image that is too large for its parent, or a view of another format, is refused."}),
+    {"image.non-finite-writes", advisory, "C: Conversion Rules",
+     "An infinity that is written to a normalised channel saturates, and a NaN becomes 0."},
     {"image.host-pitches", stated, descriptor,
      "An image made from host memory takes its rows and slices at the pitches in its descriptor."},
     {"image.border", stated, "C: Determining the Border Color or Value",

@@ -8,6 +8,7 @@
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/offline/compiler.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/console.hpp"
 #include "harness/report/report_files.hpp"
@@ -36,6 +37,18 @@ size_t count_before_loss(const std::vector<Result>& results) {
   const auto first_failure =
       std::find_if(last_pass.base(), results.end(), [](const Result& each) { return each.status > Status::skip; });
   return std::min(results.size(), static_cast<size_t>(first_failure - results.begin()) + 1);
+}
+
+/// Cases without a kernel pass even then.
+bool translated_nothing(const RunReport& report) {
+  bool has_tried = false;
+  for (const Judged& judged : report.cases) {
+    const Result& result = judged.result;
+    const Case* const test_case = find_case(result.name);
+    if (test_case != nullptr && test_case->write && result.status != Status::skip) return false;
+    has_tried |= result.status == Status::skip && result.message.starts_with(offline_fault_prefix);
+  }
+  return has_tried;
 }
 
 Result second_death(bool machine_went_down) {
@@ -225,6 +238,11 @@ void DeviceRun::execute() {
   report_.is_small_share = options_.shard.count > 1 &&
                            std::any_of(plan_.selected.begin(), plan_.selected.end(), can_run) &&
                            std::count_if(plan_.cases.begin(), plan_.cases.end(), can_run) <= small_share;
+  if (translated_nothing(report_)) {
+    const bool is_required = !options_.gate.baseline.empty() || options_.required.contains(Feature::spir_v);
+    (is_required ? report_.problems : report_.notices)
+        .emplace_back("The offline compiler gave the driver no kernel, so the route went untested.");
+  }
   gate_.conclude(
       report_, options_.shard.index == 1 ? std::vector{report_.header.selection} : std::vector<SelectionRecord>{});
   try {

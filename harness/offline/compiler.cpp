@@ -45,7 +45,10 @@ std::string complaint_in(const std::string& log) {
 void run_tool(const Command& command, const os::ScratchFolder& scratch, std::string_view meaning_of_failure) {
   const std::optional<std::string> failure = os::run_program(command, scratch / "log");
   if (!failure) return;
-  const std::string complaint = complaint_in(read_file(scratch / "log", file_size_limit));
+  const std::string log = read_file(scratch / "log", file_size_limit);
+  if (log.find("No space left on device") != std::string::npos)
+    throw std::runtime_error("the host's disk is full, so the offline compiler cannot work");
+  const std::string complaint = complaint_in(log);
   throw Unsupported(formatted("{}: {} {}{}{}", meaning_of_failure, fs::path(command[0]).filename().string(),
                               *failure, complaint.empty() ? "" : ": ", complaint));
 }
@@ -92,8 +95,9 @@ fs::path OfflineCompiler::output_file(const Job& job) const {
   return with_extension(job.stem, settings_.route == Route::spir_v ? "spv" : "bin");
 }
 
-std::string OfflineCompiler::receipt_for(const std::string& bytes) const {
-  const std::string recipe = join(clang_arguments(target_) + llvm_spirv_arguments(target_), " ");
+std::string OfflineCompiler::receipt_for(const Job& job, const std::string& bytes) const {
+  const std::string recipe = join(clang_arguments(target_) + llvm_spirv_arguments(target_), " ") +
+                             clang_options(job.options) + clang_prelude(target_, job.source);
   return formatted("{}{} {}\n", tools_.fingerprint(), stable_hash(recipe), stable_hash(bytes));
 }
 
@@ -105,7 +109,7 @@ bool OfflineCompiler::is_cached(const Job& job) const {
   }
   const fs::path receipt = with_extension(job.stem, "receipt");
   return settings_.cache_mode != CacheMode::overwrite && exists && fs::is_regular_file(receipt) &&
-         read_file(receipt, file_size_limit) == receipt_for(read_file(output_file(job), file_size_limit));
+         read_file(receipt, file_size_limit) == receipt_for(job, read_file(output_file(job), file_size_limit));
 }
 
 void OfflineCompiler::compile_into_cache(const Job& job) const {
@@ -134,7 +138,7 @@ void OfflineCompiler::compile_into_cache(const Job& job) const {
   std::string bytes = read_file(output, file_size_limit);
   if (tools_.program.empty()) raise_to_listed_version(bytes, target_);
   store(scratch, output_file(job), bytes);
-  store(scratch, with_extension(job.stem, "receipt"), receipt_for(bytes));
+  store(scratch, with_extension(job.stem, "receipt"), receipt_for(job, bytes));
 }
 
 OfflineCompiler::Output OfflineCompiler::checked_output(const Job& job) const {

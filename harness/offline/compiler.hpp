@@ -13,6 +13,9 @@ namespace clvet::internal {
 /// The last line of a journal while the offline compiler runs, so that its hang is not taken for the driver's.
 inline constexpr std::string_view offline_start_marker = "// The offline compiler runs.";
 
+/// How the message of each skip starts that this compiler is to blame for.
+inline constexpr std::string_view offline_fault_prefix = "the offline compiler ";
+
 /// Turns source into what the driver gets on an offline route: a SPIR-V module, or a binary.
 class OfflineCompiler {
  public:
@@ -39,7 +42,7 @@ class OfflineCompiler {
 
   std::filesystem::path output_file(const Job& job) const;
   /// What is stored beside an output, to tell that it is whole and that today's compiler made it.
-  std::string receipt_for(const std::string& bytes) const;
+  std::string receipt_for(const Job& job, const std::string& bytes) const;
   bool is_cached(const Job& job) const;
   void compile_into_cache(const Job& job) const;
   Output checked_output(const Job& job) const;

@@ -16,8 +16,11 @@ constexpr size_t header_words = 5;
 constexpr size_t minor_version_byte = 5;
 constexpr size_t major_version_byte = 6;
 constexpr uint32_t op_capability = 17;
+constexpr uint32_t op_constant = 43;
 constexpr uint32_t op_function = 54;
 constexpr uint32_t op_decorate = 71;
+constexpr uint32_t op_memory_barrier = 225;
+constexpr uint32_t invocation_scope = 4;
 constexpr uint32_t linkage_attributes = 41;
 constexpr uint32_t linkage_import = 1;
 
@@ -35,6 +38,7 @@ const std::vector<OptionalCapability> optional_capabilities{
     {12, "Int64Atomics", {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}},
     {13, "ImageBasic", {"__opencl_c_images"}},
     {14, "ImageReadWrite", {"__opencl_c_read_write_images"}},
+    {15, "ImageMipmap", {"cl_khr_mipmap_image"}},
     {17, "Pipes", {"__opencl_c_pipes"}},
     {18, "Groups", {"__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"}},
     {19, "DeviceEnqueue", {"__opencl_c_device_enqueue"}},
@@ -43,6 +47,8 @@ const std::vector<OptionalCapability> optional_capabilities{
     {62, "GroupNonUniformVote", {"cl_khr_subgroup_non_uniform_vote"}},
     {63, "GroupNonUniformArithmetic", {"cl_khr_subgroup_non_uniform_arithmetic"}},
     {64, "GroupNonUniformBallot", {"cl_khr_subgroup_ballot"}},
+    {65, "GroupNonUniformShuffle", {"cl_khr_subgroup_shuffle"}},
+    {66, "GroupNonUniformShuffleRelative", {"cl_khr_subgroup_shuffle_relative"}},
     {67, "GroupNonUniformClustered", {"cl_khr_subgroup_clustered_reduce"}}};
 
 Version version_of(const std::string& module) {
@@ -69,6 +75,7 @@ std::string objection_to(const std::string& module, const Target& target) {
     return formatted("it is SPIR-V {}, which the device does not list", version_of(module));
 
   std::map<uint32_t, std::string> imports;
+  std::map<uint32_t, uint32_t> constants;
   for (std::span rest = std::span(words).subspan(header_words); !rest.empty();) {
     const size_t length = rest[0] >> 16;
     if (length == 0 || length > rest.size()) return "it is cut short";
@@ -82,6 +89,10 @@ std::string objection_to(const std::string& module, const Target& target) {
                operands.back() == linkage_import) {
       const char* const name = reinterpret_cast<const char*>(&operands[2]);
       imports[operands[0]].assign(name, strnlen(name, (operands.size() - 3) * sizeof(uint32_t)));
+    } else if (opcode == op_constant && operands.size() > 2) {
+      constants[operands[1]] = operands[2];
+    } else if (opcode == op_memory_barrier && !operands.empty() && constants[operands[0]] == invocation_scope) {
+      if (!target.has_work_item_scope) return "it has a fence of work-item scope, which the device need not have";
     } else if (opcode == op_function && operands.size() > 1 && imports.contains(operands[1])) {
       // A built-in that the translator does not know stays a call, which no driver has to resolve.
       return formatted("it leaves {} untranslated", imports[operands[1]]);

@@ -22,6 +22,8 @@ Target Target::query(const Device& device) {
     if (device.has(feature)) target.macros.emplace(macro);
   }
   if (device.has(Feature::fp64)) target.macros.emplace("cl_khr_fp64");
+  target.has_work_item_scope = device.version.major < 3 ||
+                               device.claims(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
   return target;
 }
 

@@ -21,6 +21,8 @@ struct Target {
   std::set<Version> spir_v_versions;
   /// Those of its extensions and OpenCL C features.
   std::set<std::string> macros;
+  /// OpenCL C always has this scope for image fences, but a module needs the capability.
+  bool has_work_item_scope = true;
 };
 
 }  // namespace clvet::internal

@@ -96,7 +96,13 @@ Program ProgramBuilder::build_offline(Calls& calls, const Context& context, cons
     size = bytes.size();
     module = calls.host_memory(size, bytes);
   }
-  return (route_ == Route::spir_v ? build_module : build_binary)(calls, context, device, module, size, options);
+  if (route_ == Route::spir_v) return build_module(calls, context, device, module, size, options);
+  try {
+    return build_binary(calls, context, device, module, size, options);
+  } catch (const CallError& error) {
+    // Nothing can validate a binary, so the compiler is as likely to be wrong as the driver.
+    throw Unsupported(formatted("the offline compiler made a binary that the driver refuses: {}", error.what()));
+  }
 }
 
 BuildAttempt ProgramBuilder::attempt(Calls& calls, const Context& context, const Traced<const char*>& source,

@@ -39,10 +39,7 @@ Workbench Workbench::new_context(const std::vector<DeviceId>& devices, bool with
   return {*state_, context, devices.at(0), program, ""};
 }
 
-bool has_source_program(const Workbench& bench) {
-  const internal::Route route = bench.state().builder.route();
-  return route == internal::Route::online || route == internal::Route::link;
-}
+bool has_source_program(const Workbench& bench) { return bench.state().builder.route() == internal::Route::online; }
 
 Workbench with_fresh_program(const Workbench& bench) { return with_fresh_program(bench, ""); }
 

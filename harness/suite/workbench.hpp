@@ -173,7 +173,7 @@ class Workbench {
 /// The same device, context and queue with another program, built from the case's source alone.
 Workbench with_fresh_program(const Workbench& bench);
 Workbench with_fresh_program(const Workbench& bench, const std::string& more_options);
-/// Whether the run's route gives the driver the source of the program that runs, and not a binary or a module.
+/// Whether the run's route builds the case's program straight from its source.
 bool has_source_program(const Workbench& bench);
 
 }  // namespace clvet

@@ -89,6 +89,19 @@ TEST_F(Routes, FailuresOfTheOfflineCompilerAreSkips) {
   expect_skip("sleep 100", "did not finish in time", "--timeout 1");
 }
 
+TEST_F(Routes, CompilerThatTranslatesNothingDoesNotPassAGate) {
+  const std::string arguments = one_case + " caps_implied_atomics" + compiler("false");
+  EXPECT_THAT(by_spir_v(arguments).output, HasSubstr("the route went untested"));
+  EXPECT_EQ(by_spir_v(arguments + "--require spir_v").exit_code, 1);
+}
+
+TEST_F(Routes, BinaryOfAnotherCompilerIsNotHeldAgainstTheDriver) {
+  const Recorded outcome = run(one_case + " --compilation-mode binary --compilation-cache-path cache" +
+                               compiler("echo 'This is no binary of any driver.' > \"$output\""));
+  EXPECT_THAT(outcome.results.at(one_case).message, HasSubstr("a binary that the driver refuses"));
+  EXPECT_EQ(outcome.exit_code, 0);
+}
+
 TEST_F(Routes, OneKernelThatCannotBeTranslatedSparesItsBatch) {
   const Recorded outcome = by_spir_v("'async_copy_global_to_local_*int'" +
                                      compiler("! grep -q 'global const uint\\b' \"$source\" && translate"));
