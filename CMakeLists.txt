@@ -36,6 +36,7 @@ set(suites
   atomics
   svm
   device_enqueue
+  programs
 )
 
 include(GNUInstallDirs)
