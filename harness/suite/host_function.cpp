@@ -1,6 +1,10 @@
-#include "test_svm/host_function.hpp"
+#include "harness/suite/host_function.hpp"
 
-namespace clvet::svm {
+#include <utility>
+
+#include "harness/data/text.hpp"
+
+namespace clvet {
 
 void define_in_reproducer(Journal& journal, std::string_view source) {
   std::string text = "\n";
@@ -19,4 +23,4 @@ void define_in_reproducer(Journal& journal, std::string_view source) {
   journal.define(text);
 }
 
-}  // namespace clvet::svm
+}  // namespace clvet
