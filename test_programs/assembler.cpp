@@ -24,7 +24,7 @@ const std::map<std::string, Operation>& operations() {
       // clang-format off
       {"Capability", {17, capabilities}}, {"ExtInstImport", {11, imports}}, {"MemoryModel", {14, memory_model}},
       {"EntryPoint", {15, entry_points}}, {"ExecutionMode", {16, modes}}, {"ExecutionModeId", {331, modes}},
-      {"ModuleProcessed", {330, debug}}, {"Decorate", {71, annotations}},
+      {"Source", {3, debug}}, {"ModuleProcessed", {330, debug}}, {"Decorate", {71, annotations}},
 
       {"TypeVoid", {19, declarations}}, {"TypeBool", {20, declarations}}, {"TypeInt", {21, declarations}},
       {"TypeFloat", {22, declarations}}, {"TypeVector", {23, declarations}}, {"TypeImage", {25, declarations}},
@@ -32,7 +32,7 @@ const std::map<std::string, Operation>& operations() {
       {"TypeFunction", {33, declarations}}, {"TypeDeviceEvent", {35, declarations}},
       {"TypeQueue", {37, declarations}}, {"TypePipe", {38, declarations}}, {"TypePipeStorage", {322, declarations}},
 
-      {"Constant", {43, declarations}}, {"ConstantComposite", {44, declarations}},
+      {"Undef", {1, declarations}}, {"Constant", {43, declarations}}, {"ConstantComposite", {44, declarations}},
       {"ConstantNull", {46, declarations}}, {"ConstantPipeStorage", {323, declarations}},
       {"SpecConstantTrue", {48, declarations}}, {"SpecConstantFalse", {49, declarations}},
       {"SpecConstant", {50, declarations}}, {"SpecConstantComposite", {51, declarations}},
@@ -42,12 +42,12 @@ const std::map<std::string, Operation>& operations() {
       {"FunctionCall", {57}}, {"Load", {61}}, {"Store", {62}}, {"InBoundsPtrAccessChain", {70}},
       {"VectorExtractDynamic", {77}}, {"CompositeConstruct", {80}}, {"CompositeExtract", {81}}, {"ImageRead", {98}},
       {"ImageWrite", {99}}, {"ConvertFToU", {109}}, {"ConvertUToF", {112}}, {"UConvert", {113}},
-      {"SConvert", {114}}, {"PtrCastToGeneric", {121}}, {"GenericCastToPtr", {122}},
+      {"SConvert", {114}}, {"PtrCastToGeneric", {121}}, 
       {"GenericCastToPtrExplicit", {123}}, {"Bitcast", {124}}, {"IAdd", {128}}, {"FAdd", {129}}, {"ISub", {130}},
       {"IMul", {132}}, {"Select", {169}}, {"IEqual", {170}}, {"ULessThan", {176}}, {"ShiftRightLogical", {194}},
       {"BitwiseAnd", {199}}, {"ControlBarrier", {224}}, {"Phi", {245}}, {"LoopMerge", {246}}, {"Label", {248}},
       {"Branch", {249}}, {"BranchConditional", {250}}, {"Switch", {251}}, {"Return", {253}}, {"ReturnValue", {254}},
-      {"GroupBroadcast", {263}}, {"GroupIAdd", {264}}, {"ReadPipe", {274}}, {"WritePipe", {275}},
+      {"GroupIAdd", {264}}, {"ReadPipe", {274}}, {"WritePipe", {275}},
       {"EnqueueKernel", {292}}, {"ReleaseEvent", {298}}, {"CreateUserEvent", {299}}, {"IsValidEvent", {300}},
       {"SetUserEventStatus", {301}}, {"GetDefaultQueue", {303}}, {"BuildNDRange", {304}},
       {"CreatePipeFromPipeStorage", {324}}, {"GroupNonUniformShuffle", {345}}, {"PtrEqual", {401}},
@@ -67,7 +67,7 @@ const std::map<std::string, uint32_t>& enumerants() {
       {"DeviceEnqueue", 19}, {"Int16", 22}, {"GenericPointer", 38}, {"Int8", 39}, {"SubgroupDispatch", 58},
       {"PipeStorage", 60}, {"GroupNonUniformShuffle", 65},
       // Models, modes and storage classes.
-      {"Physical32", 1}, {"Physical64", 2}, {"OpenCL", 2},
+      {"Physical32", 1}, {"Physical64", 2}, {"OpenCL", 2}, {"OpenCL_C", 3},
       {"LocalSize", 17}, {"SubgroupsPerWorkgroup", 36}, {"LocalSizeId", 38},
       {"UniformConstant", 0}, {"Input", 1}, {"Workgroup", 4}, {"CrossWorkgroup", 5}, {"Function", 7}, {"Generic", 8},
       // Decorations and their operands.

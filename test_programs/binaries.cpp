@@ -81,18 +81,16 @@ constexpr Content required_size{R"(
   __attribute__((reqd_work_group_size(1, 1, 1))) kernel void $run(global uint* out) { out[0] = 1; })",
                                 check_required_size};
 
-/// Only the options of the first build say that the language allows this.
-void launch_with_remainder(Fixture& fx, const Program& program) {
-  const Kernel kernel = kernel_of(fx, program);
-  fx.limits(kernel).require({2});
-  const Buffer out = fx.poisoned_words(3);
-  fx.launch(kernel, {{3}, {2}}, out);
-  fx.expect_equal("the local sizes", out, Words{2, 2, 1});
-}
+// Only the options of the first build say whether the last group may be smaller.
+constexpr Content remainder_groups{local_size_source, expect_remainder_group};
 
-constexpr Content remainder_groups{R"(
-  kernel void $run(global uint* out) { out[get_global_id(0)] = get_local_size(0); })",
-                                   launch_with_remainder};
+constexpr Content uniform_groups{
+    local_size_source, [](Fixture& fx, const Program& program) {
+      const Kernel kernel = kernel_of(fx, program);
+      fx.limits(kernel).require({2});
+      fx.set_args(kernel, {fx.poisoned_words(3)});
+      fx.expect_code(fx.attempt_launch(kernel, {{3}, {2}}), {NAMED(CL_INVALID_WORK_GROUP_SIZE)});
+    }};
 
 constexpr Content generic_pointers{
     R"(
@@ -142,17 +140,18 @@ constexpr Content blocks{R"(
                          }};
 
 Axis<Content> contents() {
-  return separate_concerns(
-      choices<Content>({{"constants", constants},
-                        {"local_memory", local_memory, {}, standard},
-                        {"several_kernels", several_kernels, {}, standard},
-                        {"parameters", parameters, {}, standard},
-                        {"required_size", required_size, {}, standard},
-                        {"remainder_groups", remainder_groups, {Feature::non_uniform_groups}, standard},
-                        {"generic_pointers", generic_pointers, {Feature::generic_address_space}, standard},
-                        {"variables", variables, {Feature::program_scope_variables}},
-                        {"pipes", pipes, {Feature::pipes}, standard},
-                        {"blocks", blocks, {Feature::device_enqueue}, standard}}));
+  return separate_concerns(choices<Content>(
+      {{"constants", constants},
+       {"local_memory", local_memory, {}, standard},
+       {"several_kernels", several_kernels, {}, standard},
+       {"parameters", parameters, {}, standard},
+       {"required_size", required_size, {}, standard},
+       {"remainder_groups", remainder_groups, {Feature::non_uniform_groups}, standard},
+       {"uniform_groups", uniform_groups, {Feature::opencl_2_0}, standard, {"-cl-uniform-work-group-size"}},
+       {"generic_pointers", generic_pointers, {Feature::generic_address_space}, standard},
+       {"variables", variables, {Feature::program_scope_variables}},
+       {"pipes", pipes, {Feature::pipes}, standard},
+       {"blocks", blocks, {Feature::device_enqueue}, standard}}));
 }
 
 void write_content(KernelSource& out, const Content& content, bool /*repeats_options*/) {
@@ -171,7 +170,7 @@ const Test round_trip{{.name = "program_binary_keeps",
                        .summary = "A program loaded from its binary behaves as the original.",
                        .rules = {"program.binary-round-trip"}},
                       contents() * null_options +
-                          from_tier(standard, only(contents(), {"constants", "remainder_groups"}) * same_options) +
+                          only(contents(), {"constants", "remainder_groups"}) * same_options +
                           from_tier(deep, without(contents(), {"constants", "remainder_groups"}) * same_options) +
                           only(contents(), {"constants", "local_memory"}) * same_options* unoptimised(),
                       write_content,
@@ -250,7 +249,7 @@ const Test loading{{.name = "program_binary_create",
                            {"unaligned", load_unaligned, {}, standard},
                            {"after_launch", save_after_launch, {}, standard},
                            {"after_rebuild", save_after_rebuild, {}, standard},
-                           {"twins", load_twins, {}, standard},
+                           {"twins", load_twins},
                            {"linked", save_linked, {linker}, standard}}),
                    write_product,
                    run_check};

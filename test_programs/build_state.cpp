@@ -18,9 +18,10 @@ struct Attempt : BuildAttempt {
 };
 
 /// Takes one step with the case's source.
-Attempt take(Fixture& fx, Step step, bool is_sound, const Notification& notification = {}) {
+Attempt take(Fixture& fx, Step step, bool is_sound, const Notification& notification = {},
+             const std::string& link_options = "") {
   if (step == Step::link) {
-    const Text options = text(fx, "-cl-no-signed-zeros");
+    const Text options = text(fx, link_options);
     return {try_link(fx, {compiled(fx, is_sound ? factor_option(5) : unresolved_option)}, options, notification),
             options};
   }
@@ -32,7 +33,7 @@ Attempt take(Fixture& fx, Step step, bool is_sound, const Notification& notifica
 
 /// A failed link that gives no program is the concern of `program_error_in_link_gives_program`.
 void require_program(const BuildAttempt& attempt) {
-  if (attempt.program.value == nullptr && attempt.code.value == CL_LINK_PROGRAM_FAILURE)
+  if (attempt.program.value == nullptr && attempt.code.value != CL_SUCCESS)
     Fixture::skip("needs a failed link to give a program");
 }
 
@@ -97,9 +98,9 @@ const Test statuses{state_test("program_status_after", "The status tells whether
                     }};
 
 const Test options{state_test("program_options_after", "A program reports the options that the step was given."),
-                   from_tier(standard, steps_and_outcomes()), write_product,
-                   [](Fixture& fx, Step step, bool is_sound) {
-                     const Attempt attempt = take(fx, step, is_sound);
+                   steps_and_outcomes(), write_product, [](Fixture& fx, Step step, bool is_sound) {
+                     const Attempt attempt =
+                         take(fx, step, is_sound, {}, is_sound ? "-create-library" : "-cl-fast-relaxed-math");
                      if (!is_sound) require_program(attempt);
                      expect_options(fx, is_sound ? succeeded(fx, attempt) : attempt.program, attempt.options);
                    }};

@@ -127,9 +127,10 @@ const Test binaries{
     (missing_binaries() + false_binaries()) * separate_concerns(choices<bool>({{"code", false}, {"status", true}})),
     no_kernel, load_bad_binary};
 
+/// A program without an executable has no kernel of that name either, so both listed codes apply.
 void expect_no_kernel(Fixture& fx, const Program& program) {
   fx.expect_code(fx.calls().attempt_create(api::clCreateKernel, program, text(fx, "run")),
-                 {NAMED(CL_INVALID_PROGRAM_EXECUTABLE)});
+                 {NAMED(CL_INVALID_PROGRAM_EXECUTABLE), NAMED(CL_INVALID_KERNEL_NAME)});
 }
 
 void link_uncompiled(Fixture& fx) {

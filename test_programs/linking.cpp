@@ -21,6 +21,11 @@ struct Units {
 const Units function{"uint $scale(uint x);", "out[id] = $scale(in[id]);", "uint $scale(uint x) { return 5 * x; }",
                      times(5)};
 
+/// Only the second unit has arithmetic that may be assumed not to overflow.
+const Units signed_function{"int $scale(int x);", "out[id] = $scale(in[id] % 1000);",
+                            "int $scale(int x) { return 5 * x + 1; }",
+                            [](const Words& in, size_t id) { return in[id] % 1000 * 5 + 1; }};
+
 const Units constant_array{"extern constant uint $table[4];", "out[id] = $table[in[id] % 4];",
                            "constant uint $table[4] = {0x80000001, 77, 0, 0xfffffffe};",
                            [](const Words& in, size_t id) {
@@ -85,21 +90,29 @@ const Units barrier{"uint $exchange(local uint* tile, uint x);",
   })",
                     mirrored};
 
+const Units generic_pointer{"void $triple(uint* word);", R"(uint own = out[id] = in[id];
+    $triple(id % 2 ? &own : (uint*)&out[id]);
+    out[id] += own;)",
+                            "void $triple(uint* word) { *word *= 3; }", times(4)};
+
 /// Both units draw on the driver's own library.
 const Units built_ins{"uint $turn(uint x);", "out[id] = rotate($turn(in[id]), 19u) * 3;",
                       "uint $turn(uint x) { return rotate(x, 13u); }", times(3)};
 
 Axis<Units> units() {
-  return separate_concerns(choices<Units>({{"function", function},
-                                           {"constant_array", constant_array},
-                                           {"static_functions", static_functions, {}, standard},
-                                           {"static_constants", static_constants, {}, standard},
-                                           {"calls_both_ways", calls_both_ways, {}, standard},
-                                           {"called_kernel", called_kernel, {}, standard},
-                                           {"struct_by_value", struct_by_value, {}, standard},
-                                           {"work_item_functions", work_item_functions, {}, standard},
-                                           {"barrier", barrier, {}, standard},
-                                           {"built_ins", built_ins, {}, standard}}));
+  return separate_concerns(
+      choices<Units>({{"function", function},
+                      {"signed_function", signed_function, {}, standard},
+                      {"constant_array", constant_array},
+                      {"static_functions", static_functions},
+                      {"static_constants", static_constants, {}, standard},
+                      {"calls_both_ways", calls_both_ways, {}, standard},
+                      {"called_kernel", called_kernel, {}, standard},
+                      {"struct_by_value", struct_by_value, {}, standard},
+                      {"work_item_functions", work_item_functions, {}, standard},
+                      {"barrier", barrier, {}, standard},
+                      {"generic_pointer", generic_pointer, {Feature::generic_address_space}, standard},
+                      {"built_ins", built_ins, {}, standard}}));
 }
 
 using Path = Program (*)(Fixture&, const Program& first, const Program& second);
@@ -173,10 +186,9 @@ Axis<Path> paths() {
                       },
                       {},
                       standard},
-                     {"link_options",
+                     {"adaptable_library",
                       [](Fixture& fx, Object first, Object second) {
-                        const Program library = library_of(fx, {second}, "-enable-link-options");
-                        return succeeded(fx, try_link(fx, {first, library}, text(fx, "-cl-no-signed-zeros")));
+                        return linked(fx, {first, library_of(fx, {second}, "-enable-link-options")});
                       },
                       {},
                       standard}}));
@@ -204,11 +216,25 @@ TestInfo link_test(const std::string& name, const std::string& summary, Tier tie
 const Test two_units{
     link_test("program_link", "Two units that use each other's definitions link, by every path, and run."),
     only(units(), {"function"}) * paths() + without(units(), {"function"}) * only(paths(), {"objects"}) +
+        from_tier(standard, without(units(), {"function"}) * only(paths(), {"library"})) +
         from_tier(deep, without(units(), {"function"}) *
-                            only(paths(), {"reversed", "reloaded_objects", "library", "reloaded_library"})) +
+                            only(paths(), {"reversed", "reloaded_objects", "reloaded_library"})) +
         only(units(), {"static_functions", "struct_by_value", "barrier"}) * only(paths(), {"objects"}) *
             unoptimised(),
     write_units, link_units};
+
+const Test link_options{
+    link_test("program_link_option", "The linker takes each of its standard options.", standard),
+    separate_concerns(choices<const char*>(
+        {{"denorms_are_zero", "-cl-denorms-are-zero"},
+         {"no_signed_zeros", "-cl-no-signed-zeros"},
+         {"unsafe_math", "-cl-unsafe-math-optimizations"},
+         {"finite_math", "-cl-finite-math-only"},
+         {"fast_relaxed_math", "-cl-fast-relaxed-math"},
+         {"no_subgroup_ifp", "-cl-no-subgroup-ifp", {Feature::opencl_2_1, Feature::sub_groups}}})),
+    write_product, [](Fixture& fx, const char* option) {
+      expect_output(fx, succeeded(fx, try_link(fx, {compiled(fx)}, text(fx, option))), times(default_factor));
+    }};
 
 /// Each unit but the last calls the next, and has a kernel of its own.
 void write_chain(KernelSource& out, size_t count) {
@@ -269,10 +295,15 @@ void compile_again(Fixture& fx) {
   expect_output(fx, first, times(5));
 }
 
-const Test reuse{
-    link_test("program_link_again", "A link uses its inputs as they are, and leaves them so.", standard),
-    checks({{"other_partner", link_with_two_partners}, {"recompiled", compile_again}}), write_replaceable,
-    run_check};
+const Test reuse{link_test("program_link_again", "A link uses its inputs as they are, and leaves them so."),
+                 checks({{"other_partner", link_with_two_partners}, {"recompiled", compile_again, {}, standard}}),
+                 write_replaceable, run_check};
+
+const Test remainder{link_test("program_link_keeps_remainder_groups",
+                               "A link keeps the non-uniform groups that its object was compiled for.", standard),
+                     variants({{.needs = {Feature::non_uniform_groups}}}),
+                     [](KernelSource& out) { out << local_size_source; },
+                     [](Fixture& fx) { expect_remainder_group(fx, linked(fx, {compiled(fx)})); }};
 
 struct Kind {
   Program (*make)(Fixture&);

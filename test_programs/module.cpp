@@ -102,6 +102,14 @@ Program built_module(Fixture& fx, const Program& program) {
   return succeeded(fx, try_build(fx, program, module_options(fx)));
 }
 
+void expect_module(Fixture& fx, const Program& program, const HostArray& bytes) {
+  fx.expect_value("the size of CL_PROGRAM_IL",
+                  fx.calls().query_size(api::clGetProgramInfo, program, NAMED(CL_PROGRAM_IL)), bytes.size());
+  const HostView answer = fx.landing(bytes.type(), bytes.size());
+  fx.calls().call(api::clGetProgramInfo, program, NAMED(CL_PROGRAM_IL), answer.bytes(), answer.address, nullptr);
+  fx.expect_equal("CL_PROGRAM_IL", answer, bytes);
+}
+
 ReturnCode try_specialise(const Workbench& bench, const Program& program, uint32_t id, uint64_t bits, size_t size) {
   const Binary value{bench.calls().host_memory(sizeof bits, {reinterpret_cast<const uint8_t*>(&bits), sizeof bits}),
                      sizeof bits};

@@ -35,6 +35,9 @@ Text module_options(const Workbench& bench, const std::string& more = "");
 Program built_module(Fixture& fx, const Program& program);
 inline Program built_module(Fixture& fx, const Module& module) { return built_module(fx, from_module(fx, module)); }
 
+/// Compares `CL_PROGRAM_IL` with these bytes.
+void expect_module(Fixture& fx, const Program& program, const HostArray& bytes);
+
 /// A module with a mapping kernel, and what that computes.
 struct ModelledModule {
   Module module;

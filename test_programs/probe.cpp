@@ -50,6 +50,14 @@ void write_product(KernelSource& out) {
 
 std::string factor_option(uint32_t factor) { return formatted("-D FACTOR={}u", factor); }
 
+void expect_remainder_group(Fixture& fx, const Program& program) {
+  const Kernel kernel = kernel_of(fx, program);
+  fx.limits(kernel).require({2});
+  const Buffer out = fx.poisoned_words(3);
+  fx.launch(kernel, {{3}, {2}}, out);
+  fx.expect_equal("the local sizes", out, Words{2, 2, 1});
+}
+
 void make_default_device_queue(const Workbench& bench) {
   const auto properties =
       NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);

@@ -33,6 +33,12 @@ inline constexpr const char* undeclared_name = "never_declared_anywhere";
 inline const std::string broken_option = std::string("-D BROKEN=") + undeclared_name;
 inline const std::string unresolved_option = "-D UNRESOLVED";
 
+/// Its kernel stores the size of each work-item's group.
+inline constexpr const char* local_size_source =
+    "kernel void $run(global uint* out) { out[get_global_id(0)] = get_local_size(0); }";
+/// Runs that kernel with a last group that is smaller than the others.
+void expect_remainder_group(Fixture& fx, const Program& program);
+
 /// Makes the context's default device queue, which a kernel that enqueues needs.
 void make_default_device_queue(const Workbench& bench);
 /// A kernel `send(in, pipe)` fills a pipe, and `receive(out, pipe)` empties it.

@@ -35,16 +35,16 @@ void expect_in_order(Fixture& fx, const Queue& queue) {
   const Words last = fx.rng().words(64);
   const Buffer buffer = fx.poisoned_words(last.size());
   const Event gate = fx.user_event();
-  fx.write({drained_at_end(fx, queue), {gate}}, buffer, fx.staged(fx.rng().words(last.size())));
-  fx.write({queue}, buffer, fx.staged(last));
+  const Event first = fx.write({drained_at_end(fx, queue), {gate}}, buffer, fx.staged(fx.rng().words(last.size())));
+  const Event second = fx.write({queue}, buffer, fx.staged(last));
   force_order(fx, {gate}, {queue});
-  fx.finish(queue);
+  fx.wait({first, second});
   fx.expect_equal("what the later of two writes left", buffer, last);
 }
 
 ReturnCode ask_for_end_time(Fixture& fx, const Queue& queue) {
   const Event event = fx.write({queue}, fx.poisoned_words(1), fx.staged(Words{1}));
-  fx.finish(queue);
+  fx.wait({event});
   return fx.calls().attempt(api::clGetEventProfilingInfo, event, NAMED(CL_PROFILING_COMMAND_END), sizeof(cl_ulong),
                             fx.calls().variable<cl_ulong>("time"), nullptr);
 }

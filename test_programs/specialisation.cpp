@@ -159,13 +159,13 @@ void keep_last(Fixture& fx) {
 
 void stay_for_next_build(Fixture& fx) {
   const Program program = built_module(fx, with_value(fx, 5));
-  expect_output(fx, succeeded(fx, try_build(fx, program, module_options(fx, "-w"))), times(5));
+  expect_output(fx, succeeded(fx, try_build(fx, program, module_options(fx, "-cl-mad-enable"))), times(5));
 }
 
-void change_between_builds(Fixture& fx) {
+void change_between_builds(Fixture& fx, const std::string& more_options) {
   const Program program = built_module(fx, with_value(fx, 5));
   specialise(fx, program, factor_id, 7);
-  expect_output(fx, built_module(fx, program), times(7));
+  expect_output(fx, succeeded(fx, try_build(fx, program, module_options(fx, more_options))), times(7));
 }
 
 void set_after_first_build(Fixture& fx) {
@@ -194,16 +194,30 @@ void stay_in_binary(Fixture& fx) {
   expect_output(fx, succeeded(fx, try_build(fx, program, nullptr)), times(5));
 }
 
+/// A driver that writes values into its copy of the module has to keep the original too.
+void spare_module(Fixture& fx) {
+  const Binary bytes = bytes_of(fx, product);
+  const HostArray original(type_named("uchar"), {bytes.bytes.value, bytes.size.value});
+  const Program program = from_module(fx, bytes);
+  specialise(fx, program, factor_id, 5);
+  fx.expect_equal("the application's module", HostView{bytes.bytes, original.type(), original.size()}, original);
+  fx.checking("program.il");
+  expect_module(fx, built_module(fx, program), original);
+}
+
 const Test timing{
     constant_test("spirv_spec_value", "A build uses the last value that was set on its own program."),
-    checks({{"default", [](Fixture& fx) { expect_output(fx, built_module(fx, product), times(3)); }, {}, standard},
-            {"last_wins", keep_last},
-            {"stays", stay_for_next_build, {}, standard},
-            {"changes", change_between_builds},
-            {"set_late", set_after_first_build, {}, standard},
-            {"waits_for_build", wait_for_build, {}, standard},
-            {"spares_others", spare_other_programs, {}, standard},
-            {"in_binary", stay_in_binary, {}, standard}}),
+    checks(
+        {{"default", [](Fixture& fx) { expect_output(fx, built_module(fx, product), times(3)); }, {}, standard},
+         {"last_wins", keep_last},
+         {"stays", stay_for_next_build, {}, standard},
+         {"changes", [](Fixture& fx) { change_between_builds(fx, ""); }},
+         {"changes_with_options", [](Fixture& fx) { change_between_builds(fx, "-cl-mad-enable"); }, {}, standard},
+         {"set_late", set_after_first_build, {}, standard},
+         {"waits_for_build", wait_for_build, {}, standard},
+         {"spares_others", spare_other_programs, {}, standard},
+         {"spares_module", spare_module, {}, standard},
+         {"in_binary", stay_in_binary, {}, standard}}),
     no_kernel, run_check};
 
 /// Each multiplies by 5 if the constant is 5.

@@ -139,7 +139,7 @@ TestInfo capability_test(const std::string& name, const std::string& summary) {
 }
 
 const Axis<ModelledModule> computations = separate_concerns(
-    choices<ModelledModule>({{"int8", narrow_integer(8), {}, standard},
+    choices<ModelledModule>({{"int8", narrow_integer(8)},
                              {"int16", narrow_integer(16), {}, standard},
                              {"int64", wide_integer, {Feature::int64}, standard},
                              {"float64", double_precision, {Feature::fp64}, standard},
@@ -214,24 +214,19 @@ void use_pipe_storage(Fixture& fx) {
   fx.expect_same_multiset("the packets", out, in);
 }
 
-const ModelledModule user_event{declare_module(mapping_kernel(R"(
+const std::string user_event = mapping_kernel(R"(
     OpCapability DeviceEnqueue
     %event_type = OpTypeDeviceEvent
     %event = OpCreateUserEvent %event_type
     %is_valid = OpIsValidEvent %bool %event
     OpSetUserEventStatus %event %uint_0
     OpReleaseEvent %event
-    %result = OpSelect %uint %is_valid %x %uint_0)")),
-                                times(1)};
-
-void use_device_event(Fixture& fx) {
-  make_default_device_queue(fx);
-  run_module(fx, user_event);
-}
+    %product = OpIMul %uint %x %uint_5
+    %result = OpSelect %uint %is_valid %product %uint_0)");
 
 /// The parent stores the status of the enqueue, which is 0. Its child waits for it, and adds 5 times the input. The
 /// child's parameter starts as a block of OpenCL C does, with its size and alignment.
-const Module parent_and_child = declare_module(R"(
+const std::string parent_and_child = R"(
     OpCapability DeviceEnqueue
     OpCapability GenericPointer
     OpCapability Int8
@@ -275,12 +270,21 @@ const Module parent_and_child = declare_module(R"(
     %range = OpBuildNDRange %range_type %size_1 %size_1 %size_0
     %result = OpEnqueueKernel %uint %queue %uint_1 %range %uint_0 %no_events %no_events %child %parameter %captures_size %captures_alignment)",
                                      // With narrow pointers, the 24 bytes reach into a second element.
-                                     "%blocks = OpVariable %private_room Function"));
+                                     "%blocks = OpVariable %private_room Function");
 
-void enqueue_child(Fixture& fx) {
-  make_default_device_queue(fx);
-  expect_output(fx, fx, kernel_of(fx, built_module(fx, parent_and_child)), times(5), {1});
-}
+/// It means nothing to the module, but a driver may choose its libraries by it.
+constexpr const char* source_language = "OpSource OpenCL_C 200000\n";
+
+const Test enqueuing{
+    capability_test("spirv_device_enqueue", "A module makes events and launches a child."),
+    separate_concerns(choices<Module>({{"event", declare_module(source_language + user_event)},
+                                       {"child", declare_module(source_language + parent_and_child), {}, deep},
+                                       {"without_source_language", declare_module(user_event), {}, standard}})) *
+        variants({{.needs = {Feature::device_enqueue}}}),
+    no_kernel, [](Fixture& fx, const Module& module) {
+      make_default_device_queue(fx);
+      expect_output(fx, fx, kernel_of(fx, built_module(fx, module)), times(5), {1});
+    }};
 
 const Module image_update = declare_module(R"(
     OpCapability ImageBasic
@@ -337,8 +341,7 @@ const Test objects{
     checks(
         {{"pipes", [](Fixture& fx) { expect_pipe_carries_words(fx, built_module(fx, pipes)); }, {Feature::pipes}},
          {"pipe_storage", use_pipe_storage, {Feature::pipes}, standard},
-         {"device_event", use_device_event, {Feature::device_enqueue}, standard},
-         {"device_enqueue", enqueue_child, {Feature::device_enqueue}, standard},
+
          {"read_write_image", update_image, {Feature::read_write_images}, standard},
          {"sub_group_shuffle", shuffle, {Feature::sub_groups}, standard},
          {"sub_group_dispatch", launch_one_sub_group, {Feature::sub_groups}, standard},

@@ -72,7 +72,7 @@ const ModelledModule loop{declare_module(mapping_kernel(R"(
                             return product;
                           }};
 
-/// Two cases share a block, which so has the switch as its predecessor once and not twice.
+/// Two cases share a block, and one goes straight to the end.
 const ModelledModule selection{declare_module(mapping_kernel(R"(
     %key = OpBitwiseAnd %uint %x %uint_3
     OpSwitch %key %other 0 %after 1 %odd 3 %odd
@@ -135,23 +135,32 @@ const ModelledModule pointer_equality{declare_module(mapping_kernel(R"(
                                       [](const Words& in, size_t id) { return id == 0 ? 7 : in[id]; }};
 
 const ModelledModule pointer_difference{declare_module(mapping_kernel(R"(
+    %elements = OpPtrDiff %size_t %source %in
+    %is_id = OpIEqual %bool %elements %id
+    %result = OpSelect %uint %is_id %x %uint_0)"),
+                                                       {1, 4}),
+                                        times(1)};
+
+/// The result may be narrower than a pointer.
+const ModelledModule narrow_difference{declare_module(mapping_kernel(R"(
     %elements = OpPtrDiff %uint %in %source
     %result = OpIAdd %uint %x %elements)"),
-                                                       {1, 4}),
-                                        [](const Words& in, size_t id) { return in[id] - id; }};
+                                                      {1, 4}),
+                                       [](const Words& in, size_t id) { return in[id] - id; }};
 
 const Axis<ModelledModule> constructs =
-    separate_concerns(choices<ModelledModule>({{"loop", loop},
-                                               {"switch", selection},
-                                               {"barrier", exchange},
+    separate_concerns(choices<ModelledModule>({{"loop", loop, {}, standard},
+                                               {"switch", selection, {}, standard},
+                                               {"barrier", exchange, {}, standard},
                                                {"extended_instruction", extended_instruction},
-                                               {"module_processed", processed},
-                                               {"no_wrap", no_wrap},
-                                               {"pointer_equality", pointer_equality},
-                                               {"pointer_difference", pointer_difference}}));
+                                               {"module_processed", processed, {}, standard},
+                                               {"no_wrap", no_wrap, {}, standard},
+                                               {"pointer_equality", pointer_equality, {}, standard},
+                                               {"pointer_difference", pointer_difference, {}, standard},
+                                               {"narrow_pointer_difference", narrow_difference, {}, standard}}));
 
 const Test instructions{
-    spirv_test("spirv_runs", "Control flow, local memory, and instructions of the later versions work.", standard),
+    spirv_test("spirv_runs", "Control flow, local memory, and instructions of the later versions work."),
     constructs + only(constructs, {"loop", "barrier"}) * unoptimised(), no_kernel, run_module};
 
 void expect_required_size(Fixture& fx, const Module& module) {
@@ -215,7 +224,7 @@ const Test programs{
     spirv_test("spirv_program", "A program from a module is its own copy, and has no preprocessor."),
     checks({{"ignores_macros", ignore_macros},
             {"ignores_language", ignore_language, {}, standard},
-            {"ignores_headers", ignore_headers, {linker}, standard},
+            {"ignores_headers", ignore_headers, {linker, Feature::compiler}, standard},
             {"copies_module", copy_bytes},
             {"unaligned", load_unaligned, {}, standard},
             {"twins", load_twins, {}, standard},
@@ -278,12 +287,7 @@ void give_module_back(Fixture& fx, bool is_built) {
   const HostArray original(type_named("uchar"), {bytes.bytes.value, bytes.size.value});
   const Program program = from_module(fx, bytes);
   overwrite(fx, bytes);
-  if (is_built) built_module(fx, program);
-  fx.expect_value("the size of CL_PROGRAM_IL",
-                  fx.calls().query_size(api::clGetProgramInfo, program, NAMED(CL_PROGRAM_IL)), bytes.size);
-  const HostView answer = fx.landing(original.type(), original.size());
-  fx.calls().call(api::clGetProgramInfo, program, NAMED(CL_PROGRAM_IL), answer.bytes(), answer.address, nullptr);
-  fx.expect_equal("CL_PROGRAM_IL", answer, original);
+  expect_module(fx, is_built ? built_module(fx, program) : program, original);
 }
 
 void expect_no_module(Fixture& fx, const Program& program) {
