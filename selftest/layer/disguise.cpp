@@ -10,6 +10,7 @@
 #include "selftest/layer/builtins.hpp"
 #include "selftest/layer/device_answers.hpp"
 #include "selftest/layer/legal_devices.hpp"
+#include "selftest/layer/program_callbacks.hpp"
 
 namespace clvet::layer {
 namespace {
@@ -245,6 +246,7 @@ void disguise(const std::string& name) {
   }
   present_as(name, std::min<std::string>(name, "2.0"), "cl_khr_fp16 cl_khr_fp64 cl_khr_int64_base_atomics");
   add_prelude("#undef cl_khr_subgroups");
+  if (name == "2.2") supply_release_callbacks();
   forbid_newer_than(10 * std::stoi(name) + std::stoi(name.substr(2)));
 }
 
