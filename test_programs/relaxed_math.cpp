@@ -189,12 +189,14 @@ Axis<Type> widths(const std::vector<const char*>& spellings) {
   return choices(list);
 }
 
-const Test accuracy{relaxed_test("kernel_relaxed", "A function keeps within its relaxed bound."),
-                    functions() * (widths({"float"}) * (fast(quick) + unsafe(standard)) +
-                                   widths({"float4"}) * fast(standard) + widths({"float4"}) * unsafe(deep) +
-                                   widths({"float2", "float3", "float8", "float16"}) * fast(deep)) +
-                        only(functions(), {"sin", "exp"}) * widths({"float"}) * fast(standard) * unoptimised(),
-                    write_function, measure};
+// Wide vectors of the trigonometric functions take some compilers many seconds, and so are left out.
+const Test accuracy{
+    relaxed_test("kernel_relaxed", "A function keeps within its relaxed bound."),
+    functions() * (widths({"float"}) * (fast(quick) + unsafe(standard)) + widths({"float4"}) * fast(standard) +
+                   widths({"float4"}) * unsafe(deep) + widths({"float2", "float3"}) * fast(deep)) +
+        only(functions(), {"divide", "exp", "log"}) * widths({"float8", "float16"}) * fast(deep) +
+        only(functions(), {"sin", "exp"}) * widths({"float"}) * fast(standard) * unoptimised(),
+    write_function, measure};
 
 void write_multiply_add(KernelSource& out) {
   out << R"(
