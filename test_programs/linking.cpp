@@ -131,67 +131,59 @@ Program link_for_listed_device(Fixture& fx, const Program& first, const Program&
                       calls.array<cl_program>("cl_program", {first, second}), nullptr, nullptr);
 }
 
+Program link_objects(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {first, second});
+}
+
+Program link_reversed(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {second, first});
+}
+
+Program link_reloaded_objects(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {reloaded(fx, first), reloaded(fx, second)});
+}
+
+Program link_library(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {first, library_of(fx, {second})});
+}
+
+Program link_library_first(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {library_of(fx, {second}), first});
+}
+
+Program link_kernel_in_library(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {library_of(fx, {first}), second});
+}
+
+Program link_all_in_library(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {library_of(fx, {first, second})});
+}
+
+Program link_nested_libraries(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {library_of(fx, {first, library_of(fx, {second})})});
+}
+
+Program link_reloaded_library(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {first, reloaded(fx, library_of(fx, {second}))});
+}
+
+Program link_adaptable_library(Fixture& fx, const Program& first, const Program& second) {
+  return linked(fx, {first, library_of(fx, {second}, "-enable-link-options")});
+}
+
 Axis<Path> paths() {
-  using Object = const Program&;
-  return separate_concerns(
-      choices<Path>({{"objects",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {first, second});
-                      }},
-                     {"reversed",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {second, first});
-                      },
-                      {},
-                      standard},
-                     {"released_objects", link_and_release, {}, standard},
-                     {"listed_device", link_for_listed_device, {}, standard},
-                     {"reloaded_objects",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {reloaded(fx, first), reloaded(fx, second)});
-                      },
-                      {},
-                      standard},
-                     {"library",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {first, library_of(fx, {second})});
-                      }},
-                     {"library_first",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {library_of(fx, {second}), first});
-                      },
-                      {},
-                      standard},
-                     {"kernel_in_library",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {library_of(fx, {first}), second});
-                      },
-                      {},
-                      standard},
-                     {"all_in_library",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {library_of(fx, {first, second})});
-                      },
-                      {},
-                      standard},
-                     {"nested_libraries",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {library_of(fx, {first, library_of(fx, {second})})});
-                      },
-                      {},
-                      standard},
-                     {"reloaded_library",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {first, reloaded(fx, library_of(fx, {second}))});
-                      },
-                      {},
-                      standard},
-                     {"adaptable_library",
-                      [](Fixture& fx, Object first, Object second) {
-                        return linked(fx, {first, library_of(fx, {second}, "-enable-link-options")});
-                      },
-                      {},
-                      standard}}));
+  return separate_concerns(choices<Path>({{"objects", link_objects},
+                                          {"reversed", link_reversed, {}, standard},
+                                          {"released_objects", link_and_release, {}, standard},
+                                          {"listed_device", link_for_listed_device, {}, standard},
+                                          {"reloaded_objects", link_reloaded_objects, {}, standard},
+                                          {"library", link_library},
+                                          {"library_first", link_library_first, {}, standard},
+                                          {"kernel_in_library", link_kernel_in_library, {}, standard},
+                                          {"all_in_library", link_all_in_library, {}, standard},
+                                          {"nested_libraries", link_nested_libraries, {}, standard},
+                                          {"reloaded_library", link_reloaded_library, {}, standard},
+                                          {"adaptable_library", link_adaptable_library, {}, standard}}));
 }
 
 void write_units(KernelSource& out, const Units& pair, Path /*path*/) {
