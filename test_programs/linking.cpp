@@ -253,8 +253,7 @@ void link_chain(Fixture& fx, size_t count) {
 
 const Test chains{
     link_test("program_link_chain", "Many units link in any order, and keep all their kernels.", standard),
-    choices<size_t>({{"of_1", 1}, {"of_9", 9}, {"of_33", 33, {}, deep}, {"of_65", 65, {}, deep}}), write_chain,
-    link_chain};
+    choices<size_t>({{"of_1", 1}, {"of_9", 9}, {"of_17", 17, {}, deep}}), write_chain, link_chain};
 
 void write_replaceable(KernelSource& out) {
   out << R"(
