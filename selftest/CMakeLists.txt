@@ -54,7 +54,8 @@ function(add_driver_test name driver label)
             --output ${CMAKE_CURRENT_BINARY_DIR}/results/${name} --overwrite ${ARGN})
   # Two workers can damage PoCL's kernel cache, by chance and for good: see docs/findings.md.
   set_tests_properties(driver.${name} PROPERTIES
-    LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;POCL_KERNEL_CACHE=0")
+    LABELS "${label};${driver}" PROCESSORS 2 TIMEOUT 3600 ENVIRONMENT
+    "RUSTICL_ENABLE=llvmpipe;POCL_KERNEL_CACHE=0;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 
 add_driver_test(intel.quick intel sample --tier quick --require pipes)
@@ -63,4 +64,7 @@ add_driver_test(rusticl.quick rusticl sample --tier quick)
 add_driver_test(intel.default intel full --require pipes)
 foreach(driver IN ITEMS pocl pocl7 rusticl)
   add_driver_test(${driver}.default ${driver} full)
+endforeach()
+foreach(route IN ITEMS binary link spir-v)
+  add_driver_test(intel.${route} intel full --tier quick --compilation-mode ${route})
 endforeach()

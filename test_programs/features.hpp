@@ -7,10 +7,6 @@
 
 namespace clvet::programs {
 
-inline bool has_linker(const Device& device) {
-  return device.has(Feature::opencl_1_2) && device.claims(CL_DEVICE_LINKER_AVAILABLE);
-}
-
 /// The device's intermediate languages, parted by spaces. A refused query lists none, and `test_versions` reports
 /// it.
 inline std::string intermediate_languages(const Device& device) {
@@ -23,11 +19,6 @@ inline std::string intermediate_languages(const Device& device) {
   }
 }
 
-inline bool builds_spirv(const Device& device) {
-  return intermediate_languages(device).find("SPIR-V_1.") != std::string::npos &&
-         device.claims(CL_DEVICE_COMPILER_AVAILABLE);
-}
-
 inline bool has_timers(const Device& device) {
   cl_ulong resolution = 0;
   return device.has(Feature::opencl_2_1) &&
@@ -36,10 +27,12 @@ inline bool has_timers(const Device& device) {
          resolution != 0;
 }
 
-inline bool specialises(const Device& device) { return device.version >= Version{2, 2} && builds_spirv(device); }
+inline bool specialises(const Device& device) {
+  return device.version >= Version{2, 2} && device.has(Feature::spirv);
+}
 
-inline const Feature linker = declare_feature("linker", "a linker (OpenCL 1.2)", has_linker);
-inline const Feature spirv = declare_feature("spirv", "SPIR-V (OpenCL 2.1, optional in 3.0)", builds_spirv);
+using Feature::linker;
+using Feature::spirv;
 inline const Feature specialisation_constants =
     declare_feature("spec_constants", "specialisation constants (OpenCL 2.2 with SPIR-V)", specialises);
 inline const Feature timers =

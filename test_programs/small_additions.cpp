@@ -21,7 +21,7 @@ void write_version(KernelSource& out) {
 }
 
 const Test version{addition_test("kernel_version_macro", "CL_VERSION_2_0 is 200, for the preprocessor too."),
-                   once(), write_version, [](Fixture& fx) {
+                   variants({{.build = {.tests_front_end = true}}}), write_version, [](Fixture& fx) {
                      const Buffer out = fx.poisoned_words(1);
                      fx.launch(fx.kernel("run"), {{1}}, out);
                      fx.expect_equal("CL_VERSION_2_0", out, Words{200});

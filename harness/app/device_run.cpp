@@ -239,7 +239,7 @@ void DeviceRun::execute() {
                            std::any_of(plan_.selected.begin(), plan_.selected.end(), can_run) &&
                            std::count_if(plan_.cases.begin(), plan_.cases.end(), can_run) <= small_share;
   if (translated_nothing(report_)) {
-    const bool is_required = !options_.gate.baseline.empty() || options_.required.contains(Feature::spir_v);
+    const bool is_required = !options_.gate.baseline.empty() || options_.required.contains(Feature::spirv);
     (is_required ? report_.problems : report_.notices)
         .emplace_back("The offline compiler gave the driver no kernel, so the route went untested.");
   }

@@ -173,7 +173,7 @@ Features claimed_features(const Device& device, Questions& ask) {
   // A device with a compiler must have a linker too, unless it is a custom one.
   add(Feature::linker, device.version >= Version{1, 2} && has_compiler(device, ask) &&
                            (!device.is_custom() || ask.claims(CL_DEVICE_LINKER_AVAILABLE)));
-  add(Feature::spir_v,
+  add(Feature::spirv,
       has_compiler(device, ask) && intermediate_languages(device, ask).find("SPIR-V_") != std::string::npos);
   return features;
 }

@@ -71,7 +71,7 @@ const std::vector<FeatureInfo>& feature_table() {
       {Feature::async_copy_fence, "async_copy_fence", "cl_khr_async_work_group_copy_fence",
        "cl_khr_async_work_group_copy_fence"},
       {Feature::linker, "linker", "a linker (OpenCL 1.2)"},
-      {Feature::spir_v, "spir_v", "a device that takes SPIR-V (OpenCL 2.1, optional in 3.0, or cl_khr_il_program)"},
+      {Feature::spirv, "spirv", "a device that takes SPIR-V (OpenCL 2.1, optional in 3.0, or cl_khr_il_program)"},
   };
   return table;
 }

@@ -38,7 +38,7 @@ enum class Feature {
   extended_async_copies,
   async_copy_fence,
   linker,
-  spir_v,
+  spirv,
 };
 
 using Features = std::set<Feature>;

@@ -11,8 +11,7 @@ Target Target::query(const Device& device) {
   SideCalls calls(device.version);
   const DeviceId id(device.id, "device");
   target.address_bits = calls.query<cl_uint>(api::clGetDeviceInfo, id, CL_DEVICE_ADDRESS_BITS).value;
-  if (device.has(Feature::spir_v))
-    target.il_text = calls.query_text(api::clGetDeviceInfo, id, CL_DEVICE_IL_VERSION);
+  if (device.has(Feature::spirv)) target.il_text = calls.query_text(api::clGetDeviceInfo, id, CL_DEVICE_IL_VERSION);
   for (const std::string& name : split(target.il_text, ' ')) {
     if (const std::optional<Version> version = Version::parse(name, "SPIR-V_"))
       target.spir_v_versions.insert(*version);

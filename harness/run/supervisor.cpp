@@ -177,7 +177,7 @@ class Supervisor {
 
 std::string lack_of_route(const RouteSettings& compilation, const DeviceIdentity& device) {
   if (compilation.route != Route::spir_v && compilation.route != Route::link) return {};
-  const FeatureInfo& needed = feature_info(compilation.route == Route::link ? Feature::linker : Feature::spir_v);
+  const FeatureInfo& needed = feature_info(compilation.route == Route::link ? Feature::linker : Feature::spirv);
   if (device.offers(needed.name)) return {};
   return formatted("the {} route needs {}", name_of(compilation.route), needed.description);
 }

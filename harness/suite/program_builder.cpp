@@ -25,8 +25,8 @@ std::string without_language(std::string options) {
 /// The first OpenCL C in which a kernel can use the feature.
 Version language_of(Feature feature) {
   using enum Feature;
-  const Features in_1_0{compiler,         int64,  fp16,  fp64, images, out_of_order, svm, extended_async_copies,
-                        async_copy_fence, linker, spir_v};
+  const Features in_1_0{compiler,         int64,  fp16, fp64, images, out_of_order, svm, extended_async_copies,
+                        async_copy_fence, linker, spirv};
   if (in_1_0.contains(feature) || feature_info(feature).name.starts_with("cl")) return {1, 0};
   if (feature == opencl_1_1 || feature == opencl_1_2) return {1, feature == opencl_1_1 ? 1 : 2};
   return {feature == opencl_3_0 ? 3 : 2, 0};

@@ -92,7 +92,7 @@ TEST_F(Routes, FailuresOfTheOfflineCompilerAreSkips) {
 TEST_F(Routes, CompilerThatTranslatesNothingDoesNotPassAGate) {
   const std::string arguments = one_case + " caps_implied_atomics" + compiler("false");
   EXPECT_THAT(by_spir_v(arguments).output, HasSubstr("the route went untested"));
-  EXPECT_EQ(by_spir_v(arguments + "--require spir_v").exit_code, 1);
+  EXPECT_EQ(by_spir_v(arguments + "--require spirv").exit_code, 1);
 }
 
 TEST_F(Routes, BinaryOfAnotherCompilerIsNotHeldAgainstTheDriver) {
