@@ -21,6 +21,7 @@ struct Attempt : BuildAttempt {
 Attempt take(Fixture& fx, Step step, bool is_sound, const Notification& notification = {},
              const std::string& link_options = "") {
   if (step == Step::link) {
+    if (!is_sound) require_failing_link(fx);
     const Text options = text(fx, link_options);
     return {try_link(fx, {compiled(fx, is_sound ? factor_option(5) : unresolved_option)}, options, notification),
             options};

@@ -12,18 +12,28 @@ TestInfo error_test(const std::string& name, const std::string& summary) {
 }
 
 void expect_failed_link(Fixture& fx, const std::vector<Program>& objects) {
+  fx.checking("program.diagnostics");
   fx.expect_code(try_link(fx, objects).code, {NAMED(CL_LINK_PROGRAM_FAILURE)});
+}
+
+void give_link_code(Fixture& fx) {
+  require_failing_link(fx);
+  fx.expect_code(try_link(fx, {compiled(fx, unresolved_option)}).code, {NAMED(CL_LINK_PROGRAM_FAILURE)});
 }
 
 /// Without a program there is no log to say why the link failed.
 void give_failed_program(Fixture& fx) {
+  require_failing_link(fx);
   const Program program = try_link(fx, {compiled(fx, unresolved_option)}).program;
+  fx.checking("program.diagnostics");
   fx.expect_value("whether a link that could begin gave a program",
                   Traced<int>(program.value != nullptr ? 1 : 0, "!!" + program.text), 1);
 }
 
 const Test failures{
-    error_test("program_error_in", "A build, compile or link that fails gives its own code."),
+    {.name = "program_error_in",
+     .summary = "A build, compile or link that fails gives its own code.",
+     .rules = {"program.errors", "program.diagnostics"}},
     checks({{"build",
              [](Fixture& fx) {
                fx.expect_code(try_build(fx, from_source(fx), options_with(fx, broken_option)).code,
@@ -31,6 +41,7 @@ const Test failures{
              }},
             {"build_unresolved",
              [](Fixture& fx) {
+               fx.checking("program.diagnostics");
                fx.expect_code(try_build(fx, from_source(fx), options_with(fx, unresolved_option)).code,
                               {NAMED(CL_BUILD_PROGRAM_FAILURE)});
              },
@@ -45,6 +56,7 @@ const Test failures{
             {"link_unresolved",
              [](Fixture& fx) { expect_failed_link(fx, {compiled(fx, unresolved_option)}); },
              {linker}},
+            {"link_code", give_link_code, {linker}, standard},
             {"link_gives_program", give_failed_program, {linker}, standard},
             {"link_defined_twice",
              [](Fixture& fx) {
@@ -52,7 +64,8 @@ const Test failures{
              },
              {linker},
              standard}}),
-    write_product, run_check};
+    write_product,
+    run_check};
 
 void expect_busy(Fixture& fx, const Program& program) {
   fx.expect_code(try_build(fx, program, options_with(fx, factor_option(5))).code, {NAMED(CL_INVALID_OPERATION)});

@@ -75,4 +75,9 @@ void expect_pipe_carries_words(Fixture& fx, const Program& program) {
   fx.expect_same_multiset("the packets", out, in);
 }
 
+void require_failing_link(Fixture& fx) {
+  if (try_link(fx, {compiled(fx, unresolved_option)}).code.value == CL_SUCCESS)
+    Fixture::skip("needs a linker that refuses an unresolved call");
+}
+
 }  // namespace clvet::programs

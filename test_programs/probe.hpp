@@ -44,4 +44,7 @@ void make_default_device_queue(const Workbench& bench);
 /// A kernel `send(in, pipe)` fills a pipe, and `receive(out, pipe)` empties it.
 void expect_pipe_carries_words(Fixture& fx, const Program& program);
 
+/// Skips the case if a unit with an unresolved call links, as nothing says that it must not.
+void require_failing_link(Fixture& fx);
+
 }  // namespace clvet::programs

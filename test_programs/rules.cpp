@@ -24,6 +24,9 @@ const Rules rules{
     rule_on(invalid_use, {"program.errors", stated, "API: Program Objects",
                           "Bad source, a failed link, a bad binary, invalid arguments, and building while kernel "
                           "objects exist give the listed codes."}),
+    rule_on(invalid_use, {"program.diagnostics", advisory, "API: Separate Compilation and Linking of Programs",
+                          "A function with no definition or with two, and a parameter that the language forbids, "
+                          "are refused. A link that fails still gives a program, with its log."}),
     {"program.il", stated, "API: Creating Program Objects; Program Object Queries",
      "A module of any listed SPIR-V version builds, or compiles and links, whatever the preprocessor options. "
      "CL_PROGRAM_IL gives its bytes, and nothing for other programs."},

@@ -93,10 +93,14 @@ void follow_table(Fixture& fx, const char* table_space) {
 const Test tables{addition_test("kernel_pointer_to_pointer", "A kernel's parameter may point to pointers."),
                   choices<const char*>({{"global", "global"}, {"local", "local"}}), write_table, follow_table};
 
-const Test forbidden{addition_test("kernel_rejects_pointer_to_pointer", "OpenCL C 1.2 has no such parameter."),
-                     choices<const char*>({{"in_1_2", "global"}}), write_table, [](Fixture& fx) {
-                       fx.expect_code(fx.attempt_build("-cl-std=CL1.2").code, {NAMED(CL_BUILD_PROGRAM_FAILURE)});
-                     }};
+const Test forbidden{
+    {.name = "kernel_rejects_pointer_to_pointer",
+     .summary = "OpenCL C 1.2 has no such parameter.",
+     .rules = {"program.diagnostics"},
+     .needs = {Feature::opencl_2_0}},
+    choices<const char*>({{"in_1_2", "global"}}),
+    write_table,
+    [](Fixture& fx) { fx.expect_code(fx.attempt_build("-cl-std=CL1.2").code, {NAMED(CL_BUILD_PROGRAM_FAILURE)}); }};
 
 }  // namespace
 }  // namespace clvet::programs

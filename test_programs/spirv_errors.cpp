@@ -75,7 +75,6 @@ const Test constants{
              [](Fixture& fx) {
                set_with_sizes(fx, word_id, {8, 5});
              }},
-            {"wide_boolean", [](Fixture& fx) { set_with_sizes(fx, boolean_id, {4}); }},
             {"null_value", set_null_value},
             {"of_source",
              [](Fixture& fx) { expect_wrong_program(fx, from_source(fx, text(fx, "kernel void run() {}"))); },

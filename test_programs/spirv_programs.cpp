@@ -86,10 +86,11 @@ const ModelledModule selection{declare_module(mapping_kernel(R"(
                                  return Words{in[id], 5, 7, 5}[in[id] % 4];
                                }};
 
-/// The barrier's semantics are SequentiallyConsistent and WorkgroupMemory, and scope 2 is the work-group.
+/// The barrier's semantics are AcquireRelease, which a module may use from OpenCL 2.0, and WorkgroupMemory, and
+/// scope 2 is the work-group.
 const ModelledModule exchange{declare_module(mapping_kernel(formatted(R"(
     %length = OpConstant %uint {}
-    %semantics = OpConstant %uint 0x110
+    %semantics = OpConstant %uint 0x108
     %size_1 = OpConstant %size_t 1
     %array = OpTypeArray %uint %length
     %local_array = OpTypePointer Workgroup %array
@@ -151,7 +152,7 @@ const ModelledModule narrow_difference{declare_module(mapping_kernel(R"(
 const Axis<ModelledModule> constructs =
     separate_concerns(choices<ModelledModule>({{"loop", loop, {}, standard},
                                                {"switch", selection, {}, standard},
-                                               {"barrier", exchange, {}, standard},
+                                               {"barrier", exchange, {Feature::opencl_2_0}, standard},
                                                {"extended_instruction", extended_instruction},
                                                {"module_processed", processed, {}, standard},
                                                {"no_wrap", no_wrap, {}, standard},

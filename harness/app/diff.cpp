@@ -82,7 +82,12 @@ class Comparison {
     for (const auto& [name, pair] : pairs) {
       const auto [was, is] = pair;
       ++(was != nullptr && is != nullptr && !is_listed_skip(*is) ? changes.in_both : changes.in_one);
-      if (is != nullptr) {
+      const bool does_not_apply = before.run.header.route != after.run.header.route && was != nullptr &&
+                                  is != nullptr && is->status == Status::skip && was->status != Status::skip;
+      if (does_not_apply) {
+        changes.others.push_back(
+            printable_line(formatted("{}: {} -> skip: {}", name, status_name(was->status), is->message)));
+      } else if (is != nullptr) {
         add_change(changes, was, *is);
       } else if (has_same_ground && was->status != Status::skip && !was->is_extra) {
         changes.regressions.push_back(formatted("{}: {} -> gone", name, status_name(was->status)));

@@ -41,7 +41,7 @@ TEST_F(Routes, EachRunsKernelsAndIsRecorded) {
     const std::string option = concat("--compilation-mode ", name_of(route));
     const Recorded outcome = recorded(shell(concat("XDG_CACHE_HOME=$PWD clvet run ", icd("intel"), ' ', option,
                                                    " --output out --overwrite globals_separate_other_context "
-                                                   "language_default async_reject_struct ",
+                                                   "language_default async_reject_copy_structs ",
                                                    one_case)));
     EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
     EXPECT_EQ(outcome.results.at(one_case).status, Status::pass);
@@ -172,8 +172,8 @@ TEST_F(RouteOptions, RunsOfDifferentRoutesAreNotMerged) {
   expect_outcome("clvet report shards", 1, "The shard 2/2 here had --compilation-mode link");
   expect_outcome(start + " --shard 2/2 --output shards/2 --resume", 2, "that run had --compilation-mode link");
 
-  expect_outcome(start + " --output whole/online", 0);
-  expect_outcome(start + " --output whole/link --compilation-mode link", 0);
+  expect_outcome(start + " language_option_1_2 --output whole/online", 0);
+  expect_outcome(start + " language_option_1_2 --output whole/link --compilation-mode link", 0);
   expect_outcome("clvet report whole --output both", 0, "by the link route: ");
   expect_outcome("clvet diff whole/online whole/link", 0, "0 regressions");
 }

@@ -570,7 +570,7 @@ const Faults faults{
      {"pointers_in_tables_lose_a_bit", intel, "kernel_pointer_to_pointer",
       miscompiling("table[id] = &in[id];", "table[id] = &in[id / 2 * 2];")},
      {"opencl_c_1_2_takes_pointers_to_pointers", intel, "kernel_rejects_pointer_to_pointer",
-      building_with([](const std::string& options) { return replaced(options, "-cl-std=CL1.2", "-cl-std=CL2.0"); })},
+      building_with([](const std::string& options) { return replaced(options, "-cl-std=CL1.2", "-cl-std=CL2.0"); }), Symptom::warning},
      {"relaxed_sine_has_10_bits", intel, "kernel_relaxed_sin_float_x1_fast", relaxing("sin", "rint(sin(x) * 512) / 512")},
      {"relaxed_exp_drops_4_bits", intel, "kernel_relaxed_exp_float_x1_fast", relaxing("exp", "as_float(as_uint(exp(x)) & ~15u)")},
      {"relaxed_product_is_cut_short", intel, "kernel_multiply_add_fast", miscompiling("x[id] * y[id] + z[id]", "as_float(as_uint(x[id] * y[id]) & ~1u) + z[id]")}}};
