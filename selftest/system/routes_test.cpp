@@ -6,7 +6,8 @@
 namespace clvet::internal {
 namespace {
 
-const std::string one_case = "async_copy_global_to_local_int";
+const std::string one_case = "async_copy_global_to_local_int_x1";
+const std::string other_case = "async_copy_global_to_local_double_x1";
 
 class Routes : public CommandTest {
  protected:
@@ -103,10 +104,10 @@ TEST_F(Routes, BinaryOfAnotherCompilerIsNotHeldAgainstTheDriver) {
 }
 
 TEST_F(Routes, OneKernelThatCannotBeTranslatedSparesItsBatch) {
-  const Recorded outcome = by_spir_v("'async_copy_global_to_local_*int'" +
-                                     compiler("! grep -q 'global const uint\\b' \"$source\" && translate"));
+  const Recorded outcome =
+      by_spir_v(concat(one_case, ' ', other_case, compiler("! grep -q double \"$source\" && translate")));
   EXPECT_EQ(outcome.results.at(one_case).status, Status::pass) << outcome.output;
-  EXPECT_EQ(outcome.results.at("async_copy_global_to_local_uint").status, Status::skip);
+  EXPECT_EQ(outcome.results.at(other_case).status, Status::skip);
 }
 
 TEST_F(Routes, CompilerIsToldTheDeviceAndItsOutputIsCached) {
@@ -140,8 +141,8 @@ TEST_F(Routes, DumpedSourcesCanBeCompiledElsewhere) {
 }
 
 TEST_F(Routes, DeviceThatTakesOnlyModulesRunsKernels) {
-  EXPECT_EQ(run(one_case, "il_only", "intel").results.at(one_case).status, Status::skip);
-  EXPECT_EQ(by_spir_v(one_case, "il_only").results.at(one_case).status, Status::pass);
+  EXPECT_EQ(run(one_case, "disguise=il_only", "intel").results.at(one_case).status, Status::skip);
+  EXPECT_EQ(by_spir_v(one_case, "disguise=il_only").results.at(one_case).status, Status::pass);
 }
 
 class RouteOptions : public CommandTest {};
@@ -166,7 +167,7 @@ TEST_F(RouteOptions, MistakesAreNamed) {
 }
 
 TEST_F(RouteOptions, RunsOfDifferentRoutesAreNotMerged) {
-  const std::string start = concat("clvet run 'async_copy_global_to_local_*int' ", icd());
+  const std::string start = concat("clvet run ", one_case, ' ', other_case, ' ', icd());
   expect_outcome(start + " --shard 1/2 --output shards/1", 0);
   expect_outcome(start + " --shard 2/2 --output shards/2 --compilation-mode link", 0);
   expect_outcome("clvet report shards", 1, "The shard 2/2 here had --compilation-mode link");
