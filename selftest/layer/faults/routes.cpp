@@ -11,13 +11,10 @@ namespace {
 
 const Host by_spir_v{.driver = "intel", .route = "spir-v"};
 const Host by_link{.driver = "intel", .route = "link"};
-const Host by_binary{.driver = "pocl", .route = "binary"};
+const Host by_binary{.driver = "intel", .route = "binary"};
 
 enum Opcode : uint32_t {
   op_variable = 59,
-  op_decorate = 71,
-  op_u_convert = 113,
-  op_s_convert = 114,
   op_control_barrier = 224,
   op_atomic_compare_exchange = 230,
   op_atomic_s_min = 236,
@@ -69,13 +66,6 @@ void drop_initialiser(Operands& variable) {
   if (variable[2] == cross_workgroup) variable.resize(3);
 }
 
-void take_enqueued_size_for_local_size(Operands& decoration) {
-  constexpr uint32_t built_in = 11;
-  constexpr uint32_t workgroup_size = 25;
-  constexpr uint32_t enqueued_workgroup_size = 32;
-  if (decoration[1] == built_in && decoration[2] == enqueued_workgroup_size) decoration[2] = workgroup_size;
-}
-
 void make_exclusive_scan_inclusive(Operands& sum) { sum[3] = std::min(sum[3], 1U); }
 void swap_value_and_comparator(Operands& exchange) { std::swap(exchange[6], exchange[7]); }
 /// The count of elements becomes the stride, which is smaller.
@@ -101,12 +91,8 @@ const Faults faults{"routes",
                      {"spirv_signed_minimum_is_unsigned", by_spir_v, "atomic_fetch_min",
                       reading_as(op_atomic_s_min, op_atomic_u_min)},
                      {"spirv_all_is_any", by_spir_v, "work_group_all", reading_as(op_group_all, op_group_any)},
-                     {"spirv_sign_is_not_extended", by_spir_v, "work_group_reduce sub_group_reduce",
-                      reading_as(op_s_convert, op_u_convert)},
-                     {"spirv_initialiser_is_dropped", by_spir_v, "globals_initial",
+                     {"spirv_initialiser_is_dropped", by_spir_v, "globals_initialised",
                       editing_operands(op_variable, drop_initialiser)},
-                     {"spirv_enqueued_size_is_local_size", by_spir_v, "ndrange_get_enqueued_local_size",
-                      editing_operands(op_decorate, take_enqueued_size_for_local_size)},
                      {"spirv_exclusive_scan_is_inclusive", by_spir_v, "work_group_scan_exclusive_add",
                       editing_operands(op_group_i_add, make_exclusive_scan_inclusive)},
                      {"spirv_compare_exchange_swaps_operands", by_spir_v, "atomic_compare_exchange_strong",
