@@ -32,7 +32,7 @@ TEST_F(CommandLine, BadArgumentsGetOneMessage) {
       {"--resume", "--output"},
       {"--flakes missing.txt", "cannot read missing.txt"},
       {"--write-baseline file/new.txt", "cannot write a baseline"},
-      {"--compilation-mode spir-v", "is not supported"},
+      {"--compilation-mode ptx", "takes online, binary, link or spir-v"},
       {"--baseline=", "needs a path"},
       {"--require pies", "The features are"},
       {"--device 7", "matches no device"},
