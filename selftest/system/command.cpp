@@ -51,6 +51,11 @@ Recorded CommandTest::recorded(Finished finished, const std::string& folder) con
   return run;
 }
 
+Finished CommandTest::replay(const std::string& name, const std::string& behaviours) const {
+  return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
+                      in_source_tree(".drivers/intel.icd"), ' ', layered(behaviours), "./a.out"));
+}
+
 void CommandTest::expect_outcome(const std::string& command, int exit_code, const std::string& text) const {
   const Finished finished = shell(command);
   EXPECT_EQ(finished.exit_code, exit_code) << command << '\n' << finished.output;

@@ -47,6 +47,9 @@ class CommandTest : public ::testing::Test {
                const std::string& driver = "pocl") const;
   Recorded recorded(Finished finished, const std::string& folder = "out") const;
 
+  /// Compiles a case's reproducer in "out" and runs it on Intel's runtime, with layer behaviours.
+  Finished replay(const std::string& name, const std::string& behaviours = "") const;
+
   /// Expects the exit code, and output that has `text` in it.
   void expect_outcome(const std::string& command, int exit_code, const std::string& text = "") const;
 

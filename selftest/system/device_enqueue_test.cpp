@@ -68,11 +68,6 @@ class DeviceEnqueue : public CommandTest {
     if (!is_installed("intel")) GTEST_SKIP() << "needs intel";
   }
 
-  Finished replay(const std::string& name, const std::string& fault = "") const {
-    return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
-                        in_source_tree(".drivers/intel.icd"), ' ', layered(fault), "./a.out"));
-  }
-
   void expect_reproducer_to_tell(const std::string& name, const std::string& fault) const {
     const Finished faulty = replay(name, fault);
     EXPECT_EQ(faulty.exit_code, 1) << name;

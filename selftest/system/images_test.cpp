@@ -10,11 +10,6 @@ class Images : public CommandTest {
   void SetUp() override {
     if (!is_installed("intel")) GTEST_SKIP() << "needs intel";
   }
-
-  Finished replay(const std::string& name, const std::string& fault = "") const {
-    return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
-                        in_source_tree(".drivers/intel.icd"), ' ', layered(fault), "./a.out"));
-  }
 };
 
 TEST_F(Images, ReproducersTellTheFaultyDriverFromTheSound) {
