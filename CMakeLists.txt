@@ -37,6 +37,7 @@ set(suites
   svm
   device_enqueue
   programs
+  generated
 )
 
 include(GNUInstallDirs)
