@@ -1,37 +1,49 @@
 #pragma once
 
+// Reading and bending the SPIR-V modules that a driver is given.
+
 #include <cstdint>
-#include <cstring>
-#include <functional>
-#include <span>
 #include <vector>
+
+#include "selftest/layer/faults/fault.hpp"
 
 namespace clvet::layer {
 
-/// The opcode is in the low half of the first word.
-using Instruction = std::span<uint32_t>;
-
-/// A copy of a SPIR-V module.
-class SpirvModule {
- public:
-  SpirvModule(const void* bytes, size_t size) : words_(size / sizeof(uint32_t)) {
-    if (!words_.empty()) std::memcpy(words_.data(), bytes, words_.size() * sizeof(uint32_t));
-  }
-
-  bool is_spirv() const { return words_.size() > header_words && words_[0] == 0x07230203; }
-  uint32_t minor_version() const { return words_[1] >> 8 & 0xff; }
-  const uint32_t* data() const { return words_.data(); }
-
-  void for_each(uint32_t opcode, const std::function<void(Instruction)>& visit) {
-    for (size_t at = header_words; is_spirv() && at < words_.size(); at += words_[at] >> 16) {
-      if ((words_[at] & 0xffff) == opcode) visit({&words_[at], words_[at] >> 16});
-    }
-  }
-
- private:
-  static constexpr size_t header_words = 5;
-
-  std::vector<uint32_t> words_;
+enum Opcode : uint16_t {
+  op_nop = 0,
+  op_ext_inst = 12,
+  op_execution_mode = 16,
+  op_constant = 43,
+  op_variable = 59,
+  op_decorate = 71,
+  op_u_convert = 113,
+  op_s_convert = 114,
+  op_select = 169,
+  op_control_barrier = 224,
+  op_atomic_compare_exchange = 230,
+  op_atomic_s_min = 236,
+  op_atomic_u_min = 237,
+  op_group_async_copy = 259,
+  op_group_all = 261,
+  op_group_any = 262,
+  op_group_i_add = 264,
 };
+
+inline constexpr uint32_t max_byte_offset_decoration = 45;
+
+using Operands = std::vector<uint32_t>;
+
+struct Instruction {
+  Opcode opcode;
+  Operands operands;
+};
+
+/// None for bytes that are no SPIR-V.
+std::vector<Instruction> instructions_of(const void* bytes, size_t size);
+uint32_t minor_version_of(const void* bytes, size_t size);
+
+/// Reading an instruction as `op_nop` drops it.
+Plant reading_as(Opcode from, Opcode to);
+Plant editing_operands(Opcode of, void (*edit)(Operands& operands));
 
 }  // namespace clvet::layer

@@ -8,17 +8,15 @@ namespace {
 
 /// The limit of any parameter in the kernel's module, or 0.
 size_t max_byte_offset(cl_kernel kernel) {
-  constexpr uint32_t op_decorate = 71;
-  constexpr uint32_t decoration = 45;
   const auto program = answer_of<cl_program>(driver().clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
   size_t size = 0;
   driver().clGetProgramInfo(program, CL_PROGRAM_IL, 0, nullptr, &size);
   std::vector<char> bytes(size);
   driver().clGetProgramInfo(program, CL_PROGRAM_IL, size, bytes.data(), nullptr);
   size_t limit = 0;
-  SpirvModule(bytes.data(), size).for_each(op_decorate, [&](Instruction words) {
-    if (words[2] == decoration) limit = words[3];
-  });
+  for (const auto& [opcode, operands] : instructions_of(bytes.data(), size)) {
+    if (opcode == op_decorate && operands[1] == max_byte_offset_decoration) limit = operands[2];
+  }
   return limit;
 }
 

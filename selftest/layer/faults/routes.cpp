@@ -1,10 +1,8 @@
 // Faults on one path into a compiler, which kernels built from source never meet.
 
-#include <cstring>
-#include <span>
-
 #include "selftest/layer/calls.hpp"
 #include "selftest/layer/faults/fault.hpp"
+#include "selftest/layer/program_modules.hpp"
 
 namespace clvet::layer {
 namespace {
@@ -12,54 +10,6 @@ namespace {
 const Host by_spir_v{.driver = "intel", .route = "spir-v"};
 const Host by_link{.driver = "intel", .route = "link"};
 const Host by_binary{.driver = "intel", .route = "binary"};
-
-enum Opcode : uint32_t {
-  op_variable = 59,
-  op_control_barrier = 224,
-  op_atomic_compare_exchange = 230,
-  op_atomic_s_min = 236,
-  op_atomic_u_min = 237,
-  op_group_async_copy = 259,
-  op_group_all = 261,
-  op_group_any = 262,
-  op_group_i_add = 264,
-};
-
-using Operands = std::vector<uint32_t>;
-
-/// `edit` gets each instruction of every module. It drops one by setting its opcode to 0.
-Plant editing_modules(const std::function<void(uint32_t& opcode, Operands& operands)>& edit) {
-  return editing_arguments<&Api::clCreateProgramWithIL>([edit](auto, const void*& module, size_t& size, auto) {
-    constexpr size_t header_words = 5;
-    std::vector<uint32_t> words(size / sizeof(uint32_t));
-    if (module == nullptr || words.size() <= header_words) return;
-    std::memcpy(words.data(), module, words.size() * sizeof(uint32_t));
-    thread_local std::vector<uint32_t> edited;
-    edited.assign(words.begin(), words.begin() + header_words);
-    for (std::span rest = std::span(words).subspan(header_words); !rest.empty();) {
-      const std::span instruction = rest.first(std::clamp<size_t>(rest[0] >> 16, 1, rest.size()));
-      rest = rest.subspan(instruction.size());
-      uint32_t opcode = instruction[0] & 0xffff;
-      Operands operands(instruction.begin() + 1, instruction.end());
-      edit(opcode, operands);
-      if (opcode == 0) continue;
-      edited.push_back(static_cast<uint32_t>(operands.size() + 1) << 16 | opcode);
-      edited.insert(edited.end(), operands.begin(), operands.end());
-    }
-    module = edited.data();
-    size = edited.size() * sizeof(uint32_t);
-  });
-}
-
-Plant reading_as(Opcode from, uint32_t to) {
-  return editing_modules([=](uint32_t& opcode, Operands&) { opcode = opcode == from ? to : opcode; });
-}
-
-Plant editing_operands(Opcode of, void (*edit)(Operands& operands)) {
-  return editing_modules([=](uint32_t& opcode, Operands& operands) {
-    if (opcode == of) edit(operands);
-  });
-}
 
 void drop_initialiser(Operands& variable) {
   constexpr uint32_t cross_workgroup = 5;
@@ -87,7 +37,7 @@ void cut_binaries_short() {
 }
 
 const Faults faults{"routes",
-                    {{"spirv_barrier_is_dropped", by_spir_v, "barrier", reading_as(op_control_barrier, 0)},
+                    {{"spirv_barrier_is_dropped", by_spir_v, "barrier", reading_as(op_control_barrier, op_nop)},
                      {"spirv_signed_minimum_is_unsigned", by_spir_v, "atomic_fetch_min",
                       reading_as(op_atomic_s_min, op_atomic_u_min)},
                      {"spirv_all_is_any", by_spir_v, "work_group_all", reading_as(op_group_all, op_group_any)},
