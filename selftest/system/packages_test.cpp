@@ -28,6 +28,8 @@ TEST_F(PackagesFull, ArchiveAndDebNeedOnlyALoader) {
                     .output,
                 ::testing::IsEmpty());
   }
+  for (const char* library : {"CLI11", "fmt", "nlohmann-json", "pugixml", "pcre2", "utfcpp", "libstdc++"})
+    expect_outcome(concat("grep -qi copyright {tar,deb/usr}/share/doc/clvet/licences/", library, ".txt"), 0);
   expect_outcome("dpkg-deb --field made/*.deb Depends", 0, "libopencl");
 }
 
