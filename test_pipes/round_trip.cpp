@@ -53,8 +53,10 @@ void write_kernels(KernelSource& out, const char* form, Type type) {
 }
 
 void run(Fixture& fx, const char* form, Type type) {
+  // The host and a CPU driver hold seven copies of the packets, and a worker is to stay under 1 GB.
+  constexpr size_t most_bytes = size_t{96} << 20;
+  size_t count = std::min(fx.elements(), most_bytes / type.size());
   // A capacity that is a power of two would forgive a wrap-around done by masking.
-  size_t count = fx.elements();
   while (std::has_single_bit(count)) ++count;
   const auto range_for = [&](const Kernel& kernel, size_t wanted_group) {
     const Extent group = fx.limits(kernel).largest({wanted_group});

@@ -64,6 +64,7 @@ std::string golden_key(const CtsOptions& cts) {
   if (cts.is_single_threaded) words.insert("--disable-threadpool");
   for (const auto& [option, value] : cts.valued) words.insert(concat(option, ' ', value));
   if (!cts.route.empty()) words.insert("--compilation-mode " + cts.route);
+  if (!cts.invalid_objects.empty()) words.insert("--invalid-object-scenarios=" + cts.invalid_objects);
   return join(words, " ");
 }
 

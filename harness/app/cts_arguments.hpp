@@ -15,6 +15,7 @@ struct CtsOptions {
   /// The options that give a number of jobs.
   std::map<std::string, std::string> valued;
   std::string route;
+  std::string invalid_objects;
 };
 
 /// Gives effect to a CTS binary's environment, its options, and its words that stand among the patterns. Arguments

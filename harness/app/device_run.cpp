@@ -64,12 +64,6 @@ Result second_death(bool machine_went_down) {
 
 }  // namespace
 
-std::map<std::string, size_t> Plan::cases_per_test() const {
-  std::map<std::string, size_t> counts;
-  for (const Case* each : cases) ++counts[each->test];
-  return counts;
-}
-
 DeviceRun::DeviceRun(RunOptions options, FoundDevice device, const Plan& plan, Gate gate,
                      const std::vector<std::string>& unloaded)
     : options_(std::move(options)), device_(std::move(device)), plan_(plan), gate_(std::move(gate)) {
@@ -213,9 +207,9 @@ size_t DeviceRun::first_fresh_number(const std::set<std::string>& taken) const {
 
 void DeviceRun::execute() {
   const auto start = std::chrono::steady_clock::now();
-  std::map<std::string, size_t> cases_per_test = plan_.cases_per_test();
-  for (const std::string& test : endless_tests()) cases_per_test[test] = SIZE_MAX;
-  Console console(std::cout, options_.style, report_, cases_per_test);
+  CtsTests tests = plan_.tests;
+  for (const std::string& test : endless_tests()) tests.case_counts[test] = SIZE_MAX;
+  Console console(std::cout, options_.style, report_, tests);
 
   std::optional<Stop> stop;
   try {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
 
 #include "harness/app/options.hpp"
 #include "harness/gate/gate.hpp"
+#include "harness/report/cts_tests.hpp"
 #include "harness/result/results_file.hpp"
 #include "harness/run/supervisor.hpp"
 
@@ -17,8 +17,7 @@ struct Plan {
   Cases selected;
   Cases cases;
   NameList skips;
-
-  std::map<std::string, size_t> cases_per_test() const;
+  CtsTests tests;
 };
 
 class Console;

@@ -63,6 +63,17 @@ Platforms platforms_in_order(const std::vector<ProbedDriver>& drivers, bool are_
   return loader.platforms;
 }
 
+/// A Khronos CTS binary takes the loader's first platform. Drivers that do not load together have no such order.
+FoundDevice the_default(const DeviceChoice& all, bool are_named, os::Seconds timeout) {
+  const bool has_one_driver = all.devices.front().siblings == all.devices.size();
+  for (const FoundDevice& listed : (are_named || has_one_driver ? ProbedDriver() : probe_loader(timeout)).devices) {
+    for (const FoundDevice& device : all.devices) {
+      if (device.identity == listed.identity) return device;
+    }
+  }
+  return all.devices.front();
+}
+
 FoundDevice the_one_for_cts(const DeviceChoice& all, const Platforms& platforms, const CtsDevice& wanted) {
   const std::string type = wanted.type.value_or("all");
   std::string listing;
@@ -104,7 +115,7 @@ DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout) {
   for (const std::string& problem : all.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
   if (const CtsDevice& cts = options.cts; cts.type || cts.platform || cts.index)
     return {{the_one_for_cts(all, platforms_in_order(drivers, !options.icds.empty(), timeout), cts)}};
-  return {{all.devices.front()},
+  return {{the_default(all, !options.icds.empty(), timeout)},
           {},
           options.icds.size() == 1 && drivers.size() == 1 ? std::vector<DeviceIdentity>{} : all.all_present};
 }

@@ -25,6 +25,7 @@ int program_main(int argc, const char* const* argv, bool has_subcommands) {
     const int code = std::visit([](const auto& options) { return execute(options); },
                                 parse_command_line(argc, argv, has_subcommands));
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    os::pass_on_interrupt();
     return code;
   } catch (const std::exception& error) {
     std::cerr << "clvet: " << printable(error.what()) << '\n';

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "harness/app/cts_arguments.hpp"
+#include "harness/app/jobs.hpp"
 #include "harness/app/numbers.hpp"
 #include "harness/app/rerun.hpp"
 #include "harness/data/format.hpp"
@@ -17,9 +18,6 @@ namespace clvet::internal {
 namespace {
 
 const std::vector<std::string> tier_names{"quick", "default", "deep"};
-
-/// More workers than this only queue up for one device.
-constexpr size_t most_default_jobs = 8;
 
 CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& placeholder,
                        const std::string& help, const std::function<void(const std::string&)>& take) {
@@ -129,7 +127,7 @@ void add_selection_options(CLI::App& app, RunOptions& options) {
 
   add_icds(app, options.devices.icds);
   CLI::Option* const device =
-      add_value(app, "--device", "TEXT", "A device by index or part of its name (default: the first)",
+      add_value(app, "--device", "TEXT", "A device by index or part of its name (default: the loader's first)",
                 [&](const std::string& text) { options.devices.device = trimmed(text); });
   app.add_flag("--all-devices", options.devices.all_devices, "Test every device, one after another")
       ->excludes(device);
@@ -143,8 +141,8 @@ void add_execution_options(CLI::App& app, RunOptions& options) {
   });
   add_count(app, "--elements", settings.elements, most_elements, "Size of the tests that scale (default: 16384)");
   add_count(app, "--repeat", settings.repeat, 1'000'000, "Run each case N times; one bad run fails it");
-  settings.jobs = std::min(os::processor_count(), most_default_jobs);
-  add_count(app, "--jobs", settings.jobs, most_jobs, "Worker processes (default: one a processor, up to 8)");
+  settings.jobs = default_jobs(os::resources());
+  add_count(app, "--jobs", settings.jobs, most_jobs, "Worker processes (default: one a processor and GB, up to 8)");
   add_timeout(app, settings.timeout, "Seconds allowed for one case (default: 60); building gets more");
   add_value(app, "--duration", "S", "Go on with new generated cases until S seconds have passed",
             [&](const std::string& text) {
@@ -197,9 +195,12 @@ void add_cts_options(CLI::App& app, CtsOptions& cts) {
   const std::string group = "As for a Khronos CTS binary, with [pidN] [idN] [device type] [elements] [randomize]";
   app.add_flag("-w,--wimpy", cts.is_wimpy, "The quick tier")->group(group);
   app.add_flag("-m,--disable-threadpool", cts.is_single_threaded, "One job")->group(group);
-  add_value(app, "-t", "N", "N jobs", [&](const std::string& text) { cts.valued["-t"] = text; })->group(group);
-  add_value(app, "--num-worker-threads", "N", "N jobs", [&](const std::string& text) {
-    cts.valued["--num-worker-threads"] = text;
+  for (const std::string name : {"-t", "--num-threadpool-threads", "--num-worker-threads"})
+    add_value(app, name, "N", "N jobs", [&, name](const std::string& text) {
+      cts.valued[name] = text;
+    })->group(group);
+  add_value(app, "--invalid-object-scenarios", "LIST", "Accepted, with no effect", [&](const std::string& text) {
+    cts.invalid_objects = text;
   })->group(group);
 }
 
@@ -260,6 +261,7 @@ void add_run(CLI::App& app, const char* program, Command& command, RunOptions& o
     if (!options.rerun.empty()) select_earlier_failures(options, is_given);
     require_use_of_offline_options(options.settings.compilation, is_given);
     apply_cts_conventions(options, cts, is_given);
+    if (!options.list) options.settings.jobs = jobs_within_file_limit(options.settings.jobs, is_given("--jobs"));
     options.cts_results.command = program;
     if (options.has_random_seed) options.settings.seed = std::random_device()();
     command = options;
@@ -323,8 +325,9 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
   try {
     std::vector<std::string> reversed;
     for (int i = argc - 1; i > 0; --i) {
+      // The CTS also takes this one option with one dash.
+      const std::string_view argument = argv[i] == std::string_view("-list") ? "--list" : argv[i];
       // CLI11 would take the next argument as the value of an option that ends in its sign.
-      const std::string_view argument = argv[i];
       const bool has_empty_value = argument.starts_with("--") && argument.find('=') + 1 == argument.size();
       if (has_empty_value) reversed.emplace_back();
       reversed.emplace_back(argument.substr(0, argument.size() - (has_empty_value ? 1 : 0)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <list>
+#include <map>
 #include <set>
 
 #include "harness/data/format.hpp"
@@ -114,8 +115,11 @@ int execute(const ReportOptions& options) {
   if (stores) require_room(options.output, names, earlier);
 
   std::list<Column> columns;
+  std::map<std::tuple<std::string, std::string, Route>, size_t> namesakes;
   for (MergedRun& merged : devices) {
-    Gate gate(options.gate, merged.run.header.device, merged.run.header.route, is_only_device);
+    const RunHeader& header = merged.run.header;
+    const size_t instance = ++namesakes[{header.device.platform, header.device.name, header.route}];
+    Gate gate(options.gate, header.device, header.route, is_only_device, instance);
     const fs::path folder = is_only_device ? options.output : options.output / names[columns.size()];
     Column& column = columns.emplace_back(std::move(merged), std::move(gate), folder);
     if (stores) column.writer.emplace(folder, earlier);

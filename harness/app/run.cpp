@@ -7,6 +7,7 @@
 #include "harness/app/device_run.hpp"
 #include "harness/app/devices.hpp"
 #include "harness/data/format.hpp"
+#include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/offline/tools.hpp"
@@ -20,11 +21,30 @@
 namespace clvet::internal {
 namespace {
 
+/// An alias is a pattern that is no glob, and selects cases that do not start with it.
+CtsTests cts_tests(const Cases& cases, const Selection& selection) {
+  CtsTests tests;
+  for (const std::string& typed : selection.names.empty() ? selection.patterns : std::vector<std::string>{}) {
+    const std::string word = lower_case(trimmed(typed));
+    const auto starts_with_it = [&](const Case* each) { return each->name.starts_with(word); };
+    if (word.find_first_of("*?[") != std::string::npos || std::any_of(cases.begin(), cases.end(), starts_with_it))
+      continue;
+    for (const Case* each : select_cases({.patterns = {word}, .tier = selection.tier})) {
+      if (!starts_with_it(each)) add_missing(tests.aliases[each->name], {trimmed(typed)});
+    }
+  }
+  for (const Case* each : cases) {
+    for (const std::string& test : tests.tests_of(each->name, each->test)) ++tests.case_counts[test];
+  }
+  return tests;
+}
+
 Plan plan_for(const RunOptions& options) {
   Plan plan{.selected = select_cases(options.selection), .skips = options.skips};
   // Dealt like cards, since neighbours cost about the same.
   for (size_t i = options.shard.index - 1; i < plan.selected.size(); i += options.shard.count)
     plan.cases.push_back(plan.selected[i]);
+  plan.tests = cts_tests(plan.cases, options.selection);
   const auto is_generated = [](const Case* each) { return static_cast<bool>(each->numbered); };
   if (options.settings.duration.count() > 0 &&
       std::none_of(plan.selected.begin(), plan.selected.end(), is_generated)) {
@@ -61,9 +81,10 @@ Subjects find_subjects(const RunOptions& options) {
   if (!choice.all_present.empty()) add_missing(choice.problems, missing_devices(options.gate, choice.all_present));
   for (const FoundDevice& device : choice.devices) {
     const RouteSettings& compilation = options.settings.compilation;
-    found.gates.emplace_back(options.gate, device.identity, compilation.route, choice.devices.size() == 1);
-    if (compilation.is_offline() && lack_of_route(compilation, device.identity).empty()) [[maybe_unused]]
-      const OfflineTools are_installed(compilation);
+    found.gates.emplace_back(options.gate, device.identity, compilation.route, choice.devices.size() == 1,
+                             device.instance);
+    if (compilation.is_offline() && lack_of_route(compilation, device.identity).empty())
+      require_offline_tools(compilation);
     if (!options.settings.build_options.empty()) require_usable_build_options(device, options.settings);
   }
   return found;
@@ -114,7 +135,7 @@ int execute(const RunOptions& options) {
 
   // Until the run has ended, this file must not hold an earlier run's passes.
   const RunReport nothing_yet;
-  options.cts_results.write(plan.cases_per_test(), {{&nothing_yet}});
+  options.cts_results.write(plan.tests, {{&nothing_yet}});
   // Everything that can refuse does so before the first case runs.
   const Subjects subjects = find_subjects_or_set_aside(options);
   const DeviceChoice& choice = subjects.choice;
@@ -135,7 +156,7 @@ int execute(const RunOptions& options) {
   require_some_pass(options.gate, overview);
   const bool has_overview = runs.size() > 1 || !overview.problems.empty();
   try {
-    options.cts_results.write(plan.cases_per_test(), overview);
+    options.cts_results.write(plan.tests, overview);
     if (has_overview && !options.output.empty()) write_reports(options.output, overview);
   } catch (const std::system_error& error) {
     overview.problems.emplace_back(error.what());

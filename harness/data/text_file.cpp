@@ -9,6 +9,11 @@
 #include "harness/os/system.hpp"
 
 namespace clvet::internal {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\uFEFF";
+
+}  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
   const auto refuse_if_over = [&](uintmax_t size) {
@@ -32,7 +37,6 @@ std::vector<std::string> read_lines(const std::filesystem::path& path, size_t li
   if (contents.find('\0') != std::string::npos) {
     throw UsageError(formatted("{} has NUL bytes, as UTF-16 does. Save it as UTF-8.", path.string()));
   }
-  constexpr std::string_view byte_order_mark = "\uFEFF";
   std::string text;
   for (size_t i = contents.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; i < contents.size(); ++i) {
     if (contents[i] != '\r' || contents[i + 1] != '\n') text += contents[i] == '\r' ? '\n' : contents[i];
@@ -45,11 +49,27 @@ void for_each_line(const std::filesystem::path& path, size_t limit,
   size_t number = 0;
   for (const std::string& line : read_lines(path, limit)) {
     try {
-      take(trimmed(line), ++number);
+      ++number;
+      if (line.starts_with(byte_order_mark))
+        throw std::invalid_argument(
+            "the line starts with a byte order mark, as when two files are joined. Remove that invisible "
+            "character");
+      take(trimmed(line), number);
     } catch (const std::invalid_argument& error) {
       throw UsageError(formatted("{}:{}: {}", path.string(), number, error.what()));
     }
   }
+}
+
+std::string saved_like(const std::filesystem::path& path, size_t limit, std::string_view text) {
+  const std::string model = read_file(path, limit);
+  const size_t first_end = model.find_first_of("\r\n");
+  const std::string line_end = first_end == std::string::npos || model[first_end] == '\n' ? "\n"
+                               : model[first_end + 1] == '\n'                             ? "\r\n"
+                                                                                          : "\r";
+  std::string saved(model.starts_with(byte_order_mark) ? byte_order_mark : "");
+  for (const std::string& line : split(text, '\n')) saved += line + line_end;
+  return saved;
 }
 
 void require_writable(const std::filesystem::path& folder, std::string_view what) {

@@ -16,6 +16,8 @@ std::vector<std::string> read_lines(const std::filesystem::path& path, size_t li
 /// line.
 void for_each_line(const std::filesystem::path& path, size_t limit,
                    const std::function<void(const std::string&, size_t)>& take);
+/// The text with the line ends of such a file, and with its byte order mark if it has one.
+std::string saved_like(const std::filesystem::path& path, size_t limit, std::string_view text);
 /// Makes the folder. Throws UsageError, which says that `what` cannot be written there.
 void require_writable(const std::filesystem::path& folder, std::string_view what);
 /// Replaces the file in one step, so that a failure leaves the old one whole. Throws std::system_error.

@@ -6,28 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/result/result.hpp"
+#include "harness/gate/expectation.hpp"
 
 namespace clvet::internal {
-
-struct Expectation {
-  /// A case name or a glob.
-  std::string pattern;
-  Status status;
-  std::string note;
-  size_t line_number;
-  /// It was found by the name of the case's test, and so stands for many cases, as a glob does.
-  bool is_of_test = false;
-  /// Those of `[symptom: a|b]` in the note, which `note` leaves out. With none, any symptom is expected.
-  std::vector<std::string> symptoms{};
-  /// Those of `[route: a|b]`, likewise. With none, the line holds on every route.
-  std::vector<Route> routes{};
-
-  bool admits(const Cause& cause) const;
-  /// As a baseline has it.
-  std::string line() const;
-  bool is_glob() const { return is_of_test || pattern.find_first_of("*?[") != std::string::npos; }
-};
 
 /// The statuses that a device is known to give: `name,Status[,note]` lines, as deqp-runner has them, or globs.
 class Baseline {
@@ -40,8 +21,10 @@ class Baseline {
 
   /// The file at `path`, which must not name another device, or the one file in that folder that names this one.
   /// A folder need not have one, unless it records passes and `may_be_absent` is false: those would go unchecked.
+  /// Of devices with one name, each takes the file of its `instance`, or else the one that names no instance.
   static std::optional<Baseline> for_device(const std::filesystem::path& path, const DeviceIdentity& device,
-                                            bool may_be_absent = false, Route route = Route::online);
+                                            bool may_be_absent = false, Route route = Route::online,
+                                            size_t instance = 1);
 
   /// The file at `path`, or each in that folder. Throws UsageError.
   static std::vector<Baseline> all_in(const std::filesystem::path& path, Route route = Route::online);
@@ -58,6 +41,9 @@ class Baseline {
   std::vector<size_t> lines_of(const std::string& pattern, const std::vector<Route>& routes = {}) const;
   /// The route whose runs write the lines that name none.
   Route recorded_route() const { return recorded_route_; }
+  /// From `# instance:`, or 0.
+  size_t instance() const { return instance_; }
+  char separator() const { return separator_; }
   bool names_a_device() const { return !identity_.empty(); }
 
  private:
@@ -77,12 +63,11 @@ class Baseline {
   /// Globs from the `# platform:` and `# device:` comments.
   std::map<std::string, std::string> identity_;
   Route recorded_route_ = Route::online;
+  size_t instance_ = 0;
+  char separator_ = ',';
   Table of_this_route_;
   Table of_every_route_;
   std::multimap<std::pair<std::string, std::vector<Route>>, size_t> lines_;
 };
-
-/// "Pass", "Fail": as deqp-runner spells a status.
-std::string baseline_spelling(Status status);
 
 }  // namespace clvet::internal

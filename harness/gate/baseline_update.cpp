@@ -19,6 +19,7 @@ bool is_recordable(const Judged& judged) {
 
 /// A failure that is sometimes milder keeps its worse status.
 bool status_holds(const Expectation& expected, Status status) {
+  if (expected.was_missing) return false;
   return expected.status == status || (is_failure(status) && expected.status > status);
 }
 
@@ -56,6 +57,7 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
   std::map<std::string, std::string> added;
   BaselineChanges changes{.removed = vanished};
   const Route route = report.header.route;
+  const char separator = earlier == nullptr ? ',' : earlier->separator();
   // A run by another route leaves the file's own lines as they are, and adds those in which it differs.
   const bool is_recorded_route = earlier == nullptr || earlier->recorded_route() == route;
   if (earlier != nullptr) {
@@ -81,16 +83,16 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
       continue;
     Expectation updated = expectation_of(result, expected);
     updated.routes = routes;
-    const std::string line = updated.line();
+    const std::string line = updated.line(separator);
     // A line that this route shares with others goes on holding for them.
     if (expected != nullptr && !expected->is_glob() && expected->routes.size() > 1) {
       Expectation of_others = *expected;
       std::erase(of_others.routes, route);
-      kept[expected->line_number] = of_others.line();
+      kept[expected->line_number] = of_others.line(separator);
     }
     if (!is_own_line) {
       changes.added.push_back(added[result.name] = line);
-    } else if (line != expected->line()) {
+    } else if (line != expected->line(separator)) {
       changes.changed.push_back(formatted("{} -> {}", expected->line(), line.substr(result.name.size() + 1)));
       for (const size_t number : earlier->lines_of(result.name, routes)) kept.erase(number);
       kept[expected->line_number] = line;

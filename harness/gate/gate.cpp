@@ -70,18 +70,23 @@ std::vector<std::string> vanished_passes(const RunReport& report, const std::opt
 
 }  // namespace
 
-Gate::Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device)
+Gate::Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device, size_t instance)
     : options_(std::move(options)), route_(route) {
   if (!options_.baseline.empty())
-    baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty(), route);
+    baseline_ = Baseline::for_device(options_.baseline, device, !options_.write_baseline.empty(), route, instance);
   fs::path& target = options_.write_baseline;
   if (target.empty()) return;
   if (!is_only_device && fs::is_regular_file(target))
     throw UsageError(formatted("--write-baseline {}: several devices need a folder, not a file", target.string()));
-  const std::optional<Baseline> earlier =
-      fs::exists(target) ? Baseline::for_device(target, device, true) : std::nullopt;
+  std::optional<Baseline> earlier =
+      fs::exists(target) ? Baseline::for_device(target, device, true, route, instance) : std::nullopt;
   if (!is_only_device || fs::is_directory(target)) {
-    target = earlier ? earlier->path() : target / (file_name_from(device.platform + ' ' + device.name) + ".txt");
+    if (instance > 1 && (!earlier || earlier->instance() != instance)) {
+      earlier.reset();
+      new_instance_ = instance;
+    }
+    const std::string name = file_name_from(device.platform + ' ' + device.name);
+    target = earlier ? earlier->path() : target / concat(name, instance > 1 ? concat('.', instance) : "", ".txt");
     if (!earlier && fs::exists(target))
       throw UsageError(formatted("{} is the baseline of another device", target.string()));
   }
@@ -143,7 +148,10 @@ void Gate::write_baseline(RunReport& report, const std::vector<SelectionRecord>&
     // What starts as no name of clvet's does may be a private suite's, and is for its owner to remove.
     std::erase_if(vanished, [](const std::string& name) { return !belongs_to_another_suite(name, {}); });
     const BaselineUpdate update = updated_baseline(earlier ? &*earlier : nullptr, report, vanished);
-    write_file(target, update.text);
+    const std::string text = (new_instance_ == 0 ? "" : formatted("# instance: {}\n", new_instance_)) + update.text;
+    write_file(target, earlier && fs::is_regular_file(earlier->path())
+                           ? saved_like(earlier->path(), Baseline::size_limit, text)
+                           : text);
     report.baseline_changes = update.changes;
     report.written_baseline = target;
   } catch (const std::runtime_error& error) {
@@ -156,7 +164,8 @@ std::vector<std::string> missing_devices(const GateOptions& options, const std::
   std::vector<std::string> missing;
   for (const Baseline& baseline : Baseline::all_in(options.baseline)) {
     const auto fits = [&](const DeviceIdentity& device) { return baseline.admits(device); };
-    if (baseline.passes().empty() || std::any_of(devices.begin(), devices.end(), fits)) continue;
+    const auto present = static_cast<size_t>(std::count_if(devices.begin(), devices.end(), fits));
+    if (baseline.passes().empty() || present >= std::max<size_t>(baseline.instance(), 1)) continue;
     missing.push_back(
         formatted("{} records passes of {}, which is gone. If that is meant, name a device with --device, or "
                   "remove the file.",

@@ -17,8 +17,9 @@ struct GateOptions {
 /// Judges one device's results, whether they are fresh or stored.
 class Gate {
  public:
-  /// With several devices, a baseline is written into a folder, which gets a file for each. Throws UsageError.
-  Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device);
+  /// With several devices, a baseline is written into a folder, which gets a file for each. `instance` tells
+  /// devices of one name apart. Throws UsageError.
+  Gate(GateOptions options, const DeviceIdentity& device, Route route, bool is_only_device, size_t instance);
 
   /// The file that cases are judged by, or nothing.
   std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }
@@ -34,6 +35,8 @@ class Gate {
   GateOptions options_;
   Route route_;
   std::optional<Baseline> baseline_;
+  /// What a new file in a folder of baselines must say to be this device's alone. Otherwise 0.
+  size_t new_instance_ = 0;
 };
 
 /// A sentence for each file in a folder of baselines that records passes of a device other than these.

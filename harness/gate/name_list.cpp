@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "harness/data/format.hpp"
+#include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/suite/selection.hpp"
 
@@ -11,6 +12,16 @@ namespace clvet::internal {
 namespace {
 
 using Names = std::vector<std::string>;
+
+/// deqp-runner puts the program's name before a test's.
+bool matches_runner_name(const Regex& compiled, const Case& test_case) {
+  for (const std::string& program : {concat("test_", test_case.suite), std::string("clvet")}) {
+    if (compiled.is_in(concat(program, '@', test_case.test)) ||
+        compiled.is_in(concat(program, '@', test_case.name)))
+      return true;
+  }
+  return false;
+}
 
 /// The names of all listed cases, to search.
 class AllNames {
@@ -25,7 +36,7 @@ class AllNames {
   Names matching(const std::string& expression, const Regex& compiled) const {
     Names found;
     // Lists of many thousands of lines are mostly plain names, which one search finds far sooner.
-    static const Regex whole_or_plain(R"(^\^?(\w+)\$?$)");
+    static const Regex whole_or_plain(R"(^(?:\^|\\A)?(\w+)(?:\$|\\z)?$)");
     if (const Names parts = whole_or_plain.groups_in(expression); !parts.empty()) {
       const std::string plain = lower_case(parts[1]);
       const std::boyer_moore_horspool_searcher searcher(plain.begin(), plain.end());
@@ -37,17 +48,19 @@ class AllNames {
       }
       return found;
     }
+    const bool names_program = expression.find('@') != std::string::npos;
     for (const Case& each : all_cases()) {
       if (static_cast<double>(std::clock() - start_) > NameList::seconds_limit * CLOCKS_PER_SEC)
         throw std::invalid_argument(
             formatted("the lines up to here take over {} s to match", NameList::seconds_limit));
-      if (compiled.is_in(each.name)) found.push_back(each.name);
+      if (compiled.is_in(each.name) || (names_program && matches_runner_name(compiled, each)))
+        found.push_back(each.name);
     }
     return found;
   }
 
   std::string doubt_about(const std::string& expression, const Names& matches) const {
-    static const Regex anchors(R"(^\^|\$$)");
+    static const Regex anchors(R"(^\^|^\\A|\$$|\\z$)");
     const std::string bare = lower_case(anchors.without_matches(expression));
     if (matches.empty()) {
       if (find_case(bare) != nullptr || belongs_to_another_suite(bare, suites_)) return {};

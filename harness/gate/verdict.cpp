@@ -19,6 +19,7 @@ Verdict judge(Status status, const Expectation* expected, const GatePolicy& poli
   if (status == Status::error) return Verdict::new_failure;
   const auto is_bad = [&](Status each) { return is_failure(each) || (policy.strict && each == Status::warn); };
   if (expected == nullptr) return is_bad(status) ? Verdict::new_failure : Verdict::fine;
+  if (expected->was_missing && status == Status::pass && !policy.allow_fixed) return Verdict::fixed;
 
   if (status == Status::skip) {
     // A failure glob may well reach over types that the device lacks.

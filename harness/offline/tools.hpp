@@ -23,4 +23,7 @@ struct OfflineTools {
   std::filesystem::path cache;
 };
 
+/// Throws UsageError, as OfflineTools does.
+inline void require_offline_tools(const RouteSettings& settings) { static_cast<void>(OfflineTools(settings)); }
+
 }  // namespace clvet::internal

@@ -26,10 +26,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Where the child finds them. High numbers keep them apart from the descriptors they are copied from.
-constexpr int child_channel = 200;
-constexpr int child_journal = 201;
-constexpr int child_data = 202;
+// Where the child finds them. The numbers are above those that a shell gives out, and within a low `ulimit -n`.
+constexpr int child_channel = 20;
+constexpr int child_journal = 21;
+constexpr int child_data = 22;
 
 constexpr size_t output_kept = size_t{8} << 10;
 constexpr int poll_milliseconds = 50;

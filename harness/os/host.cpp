@@ -20,13 +20,6 @@ utsname kernel_names() {
   return names;
 }
 
-fs::path loaded_file(const char* library) {
-  link_map* map = nullptr;
-  void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-  std::error_code gone;
-  return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? fs::canonical(map->l_name, gone) : "";
-}
-
 }  // namespace
 
 std::string host_name() { return kernel_names().nodename; }
@@ -54,6 +47,13 @@ std::string boot_id() {
   std::string id;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
   return id;
+}
+
+fs::path loaded_file(const char* library) {
+  link_map* map = nullptr;
+  void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  std::error_code gone;
+  return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? fs::canonical(map->l_name, gone) : "";
 }
 
 std::vector<fs::path> loaded_parts_of(const std::string& library) {

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -35,12 +34,6 @@ std::optional<size_t> terminal_width() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
 }
 
-size_t processor_count() {
-  cpu_set_t processors;
-  return sched_getaffinity(0, sizeof processors, &processors) == 0 ? static_cast<size_t>(CPU_COUNT(&processors))
-                                                                   : 1;
-}
-
 void occupy_standard_descriptors() {
   for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDONLY);
@@ -55,6 +48,12 @@ void catch_interrupts() {
 }
 
 int interrupt_signal() { return caught_signal; }
+
+void pass_on_interrupt() {
+  if (caught_signal != SIGINT) return;
+  std::signal(SIGINT, SIG_DFL);
+  std::raise(SIGINT);
+}
 
 std::optional<std::string> load_error(const std::string& library) {
   if (dlopen(library.c_str(), RTLD_LAZY) != nullptr) return {};

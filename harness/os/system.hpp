@@ -11,8 +11,6 @@ void set_environment(const std::string& name, const std::string& value);
 
 /// The columns of the terminal on standard output, or nothing if it goes elsewhere.
 std::optional<size_t> terminal_width();
-/// The processors that this process may use.
-size_t processor_count();
 
 /// Fills the numbers of closed standard streams, which a file that clvet opens would otherwise get. Writing to such
 /// a stream still fails.
@@ -22,6 +20,8 @@ void occupy_standard_descriptors();
 void catch_interrupts();
 /// The signal that was caught, or 0.
 int interrupt_signal();
+/// Dies of SIGINT if that was caught. A shell goes on with its loop after a command that merely exits.
+void pass_on_interrupt();
 
 /// Why a shared library does not load, or nothing if it does.
 std::optional<std::string> load_error(const std::string& library);

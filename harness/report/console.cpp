@@ -12,12 +12,22 @@ namespace {
 
 constexpr std::string_view clear_line = "\r\x1b[K";
 
+/// The CTS's run_conformance.py fails a run for FAILED on any line, and a note or the name of a code may have it.
+std::string without_alarm(std::string text) {
+  constexpr std::string_view capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+  for (size_t at = text.find("FAILED"); at != std::string::npos; at = text.find("FAILED", at)) {
+    const size_t start = text.find_last_not_of(capitals, at) + 1;
+    const std::string word = text.substr(start, text.find_first_not_of(capitals, at) - start);
+    text.replace(start, word.size(), lower_case(word));
+  }
+  return text;
+}
+
 }  // namespace
 
-Console::Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report,
-                 const std::map<std::string, size_t>& cases_per_test)
-    : out_(out), style_(style), report_(report) {
-  for (const auto& [name, count] : cases_per_test) tests_[name].cases_left = count;
+Console::Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report, CtsTests tests)
+    : out_(out), style_(style), report_(report), planned_(std::move(tests)) {
+  for (const auto& [name, count] : planned_.case_counts) tests_[name].cases_left = count;
   print(formatted("Device: {}\n{}{}, seed {}{}\n", describe(report.header), counted(report.header.cases, "case"),
                   report.header.shard.count == 1 ? "" : formatted(" of shard {}", report.header.shard),
                   report.header.seed,
@@ -25,24 +35,21 @@ Console::Console(std::ostream& out, const ConsoleStyle& style, const RunReport& 
 }
 
 void Console::print(std::string text) {
-  // The CTS's run_conformance.py fails a run for this word on any line, and a driver or a note may use it.
-  constexpr std::string_view alarm = "FAILED";
-  for (size_t at = text.find(alarm); style_.width == 0 && is_live_ && at != std::string::npos;
-       at = text.find(alarm, at)) {
-    text.replace(at, alarm.size(), "Failed");
-  }
-  out_ << text << std::flush;
+  const bool has_failed = report_.is_complete ? !report_.passed() : !report_.problems.empty();
+  out_ << (style_.width == 0 && is_live_ && !has_failed ? without_alarm(std::move(text)) : text) << std::flush;
 }
 
 void Console::show(const Judged& judged) {
   unexpected_ += is_unexpected(judged.verdict) ? 1 : 0;
   if (style_.width != 0) return show_progress(judged);
 
-  TestProgress& test = tests_[judged.result.test];
-  test.ran |= judged.result.status != Status::skip;
-  test.known_to_fail |= is_failure(judged.result.status);
-  test.failed |= is_unexpected(judged.verdict);
-  if (--test.cases_left == 0) tell_test(judged.result.test, test);
+  for (const std::string& name : planned_.tests_of(judged.result.name, judged.result.test)) {
+    TestProgress& test = tests_[name];
+    test.ran |= judged.result.status != Status::skip;
+    test.known_to_fail |= is_failure(judged.result.status);
+    test.failed |= is_unexpected(judged.verdict);
+    if (--test.cases_left == 0) tell_test(name, test);
+  }
 }
 
 void Console::show_progress(const Judged& judged) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/report/closing.hpp"
+#include "harness/report/cts_tests.hpp"
 
 namespace clvet::internal {
 
@@ -13,10 +14,9 @@ namespace clvet::internal {
 /// one for each test. Both get the closing text.
 class Console {
  public:
-  /// `report` grows as the run goes. `cases_per_test` tells when a test is over. Only a terminal's style has a
+  /// `report` grows as the run goes. `tests` tells when a test is over. Only a terminal's style has a
   /// width.
-  Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report,
-          const std::map<std::string, size_t>& cases_per_test);
+  Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report, CtsTests tests);
   /// For a run that is over: finish() gives only the closing text.
   Console(std::ostream& out, const ConsoleStyle& style, const RunReport& report) : Console(out, style, report, {}) {
     is_live_ = false;
@@ -44,6 +44,7 @@ class Console {
   ConsoleStyle style_;
   bool is_live_ = true;
   const RunReport& report_;
+  CtsTests planned_;
   std::map<std::string, TestProgress> tests_;
   size_t unexpected_ = 0;
   std::chrono::steady_clock::time_point last_progress_{};

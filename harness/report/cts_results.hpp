@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 #include "harness/gate/verdict.hpp"
+#include "harness/report/cts_tests.hpp"
 
 namespace clvet::internal {
 
@@ -18,7 +18,7 @@ struct CtsResultsFile {
 
   /// Sums the cases up by test, as they happened and whatever a baseline says. A test with a case that has no
   /// result on some device has failed. Throws std::system_error.
-  void write(const std::map<std::string, size_t>& cases_per_test, const Overview& overview) const;
+  void write(const CtsTests& tests, const Overview& overview) const;
 };
 
 }  // namespace clvet::internal

@@ -37,6 +37,11 @@ const char* tag_of(const Judged& judged) {
   return status == Status::skip || is_failure(status) ? "skipped" : nullptr;
 }
 
+/// Some servers show only the attribute, and others only the text.
+Element with_reason(const Element& element, const std::string& reason) {
+  return element.set("message", reason).say(reason, '\n');
+}
+
 class Writer {
  public:
   void add_suite(const std::string& name, const RunHeader& header, const std::vector<const Judged*>& cases) {
@@ -63,11 +68,9 @@ class Writer {
     Totals own;
     for (const std::string& problem : problems) {
       for (Totals* totals : {&own, &all_}) totals->count("error", 0);
-      suite.add("testcase")
-          .set("classname", name)
-          .set("name", formatted("problem_{}", own.tests))
-          .add("error")
-          .set("message", problem);
+      const Element test =
+          suite.add("testcase").set("classname", name).set("name", formatted("problem_{}", own.tests));
+      with_reason(test.add("error"), problem);
     }
     own.put_on(suite);
   }
@@ -85,16 +88,15 @@ class Writer {
     test.set("time", formatted("{:.3f}", result.seconds));
     if (is_unexpected(judged.verdict)) {
       const Element failure = test.add(tag_of(judged)).set("type", status_name(result.status));
-      failure.set("message",
-                  abridged(headline(judged) + (result.message.empty() ? "" : ": " + result.message), 500));
+      with_reason(failure, abridged(headline(judged) + (result.message.empty() ? "" : ": " + result.message), 500));
       if (const Cause& cause = result.cause; cause.severity)
         failure.say(formatted("  {:<9}{}, {}\n", "cause", cause.id, name_of(*cause.severity)));
       if (explanations_++ < most_explanations) failure.say(abridged(explanation(result), longest_explanation));
     } else if (is_failure(result.status)) {
-      test.add("skipped").set("message",
-                              formatted("known to fail: {}", judged.note.empty() ? result.message : judged.note));
+      with_reason(test.add("skipped"),
+                  formatted("known to fail: {}", judged.note.empty() ? result.message : judged.note));
     } else if (result.status == Status::skip) {
-      test.add("skipped").set("message", result.message);
+      with_reason(test.add("skipped"), result.message);
     } else if (result.status == Status::warn) {
       test.add("system-out").say("warning: ", result.message);
     }

@@ -49,7 +49,27 @@ bool cover_selection(const std::vector<const StoredRun*>& shards) {
   return std::set(names.begin(), names.end()).size() == names.size();
 }
 
-/// `others` may hold a shard that was meant to be one of these.
+/// A sentence on the shard that was probably meant to fill the gap, if there is one.
+std::string reason_for_gap(const std::vector<const StoredRun*>& shards, const std::set<size_t>& missing,
+                           const std::vector<const RunHeader*>& others) {
+  const RunHeader& first = shards[0]->header;
+  for (const RunHeader* other : others) {
+    if (other->shard.count == first.shard.count && missing.contains(other->shard.index))
+      return formatted(" The shard {} here had {}.", other->shard, difference_between(*other, first));
+  }
+  for (const RunHeader* other : others) {
+    if (other->shard.count != first.shard.count && other->shard.count > 1 && other->device == first.device)
+      return formatted(" The shard {} here is of a split into {}, and all must have the same N in --shard I/N.",
+                       other->shard, other->shard.count);
+  }
+  std::set<size_t> seen;
+  for (const StoredRun* shard : shards) {
+    if (!seen.insert(shard->header.shard.index).second)
+      return formatted(" The shard {} is here twice.", shard->header.shard);
+  }
+  return {};
+}
+
 void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
                const std::vector<const RunHeader*>& others) {
   const RunHeader& first = shards[0]->header;
@@ -72,19 +92,14 @@ void find_gaps(MergedRun& merged, const std::vector<const StoredRun*>& shards,
           run));
     return merged.selections.push_back(first.selection);
   }
-  std::string stranger;
-  for (const RunHeader* other : others) {
-    if (other->shard.count == first.shard.count && missing.contains(other->shard.index))
-      stranger = formatted(" The shard {} here had {}.", other->shard, difference_between(*other, first));
-  }
   merged.gaps.push_back(formatted("Missing: shard {} of {} of {}.{}", abridged(join(missing, ", "), 200),
-                                  first.shard.count, run, stranger));
+                                  first.shard.count, run, reason_for_gap(shards, missing, others)));
 }
 
 /// A case that ran tells more than one that was skipped.
 bool is_worse(Status one, Status other) { return other == Status::skip || (one != Status::skip && one > other); }
 
-/// `strangers` are the headers of the device's runs by other routes.
+/// `strangers` are the headers of runs by other routes, and then those of other devices.
 MergedRun merge(std::vector<StoredRun> parts, const std::vector<RunHeader>& strangers) {
   MergedRun merged{{parts[0].header}};
   std::vector<const StoredRun*> all;
@@ -156,6 +171,8 @@ std::vector<MergedRun> merge_by_device(std::vector<StoredRun> runs) {
     std::vector<RunHeader> strangers;
     std::copy_if(headers.begin(), headers.end(), std::back_inserter(strangers),
                  [&](const RunHeader& each) { return each.device == own.device && each.route != own.route; });
+    std::copy_if(headers.begin(), headers.end(), std::back_inserter(strangers),
+                 [&](const RunHeader& each) { return each.device != own.device; });
     merged.push_back(merge(std::move(parts), strangers));
   }
   return merged;

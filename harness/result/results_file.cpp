@@ -130,6 +130,9 @@ ResultsWriter::ResultsWriter(const fs::path& folder, Earlier earlier) : path_(fo
     file_.emplace(path);
     if (!holds_something(path)) return;
   } catch (const std::system_error& error) {
+    if (error.code() == std::errc::device_or_resource_busy)
+      throw UsageError(formatted("another run of clvet is writing to {}. Wait for it, or choose another folder.",
+                                 folder.string()));
     throw UsageError(formatted("cannot write results to {}: {}", folder.string(), error.code().message()));
   }
   if (earlier == Earlier::refuse)

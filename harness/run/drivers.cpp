@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <future>
+#include <map>
 
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/os/host.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/worker_process.hpp"
 
@@ -15,6 +17,8 @@ namespace clvet::internal {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* system_vendors = "/etc/OpenCL/vendors";
 
 bool is_icd_file(const fs::path& path) { return lower_case(path.extension().string()) == ".icd"; }
 
@@ -34,11 +38,18 @@ ProbedDriver read_driver(const fs::path& path) {
   }
 }
 
+fs::path loader_file() { return os::loaded_file("libOpenCL.so.1"); }
+
 std::vector<fs::path> loader_places() {
-  const fs::path vendors = os::environment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors");
+  const fs::path vendors = os::environment("OPENCL_VENDOR_PATH").value_or(system_vendors);
   fs::path chosen = os::environment("OCL_ICD_VENDORS").value_or(vendors);
   if (is_icd_file(chosen) && !fs::exists(chosen)) chosen = vendors / chosen;
   std::vector<fs::path> places;
+  // The loader of a conda environment is built to search the environment's own folder.
+  const fs::path prefix = loader_file().parent_path().parent_path();
+  if (const fs::path own = prefix / "etc/OpenCL/vendors";
+      chosen == system_vendors && fs::exists(prefix / "conda-meta") && fs::exists(own))
+    places.push_back(own);
   if (fs::exists(chosen) || chosen.string().find(".so") != std::string::npos) places.push_back(chosen);
   for (const std::string& library : split(os::environment("OCL_ICD_FILENAMES").value_or(""), ':')) {
     if (!library.empty()) places.emplace_back(library);
@@ -83,6 +94,25 @@ void probe(ProbedDriver& probed, os::Seconds limit) {
   for (FoundDevice& device : probed.devices) device.siblings = probed.devices.size();
 }
 
+/// Its platforms are then libOpenCL's own.
+bool was_not_loaded(const ProbedDriver& probed) {
+  return !probed.platforms.empty() && probed.driver.loaded_file.empty();
+}
+
+/// Two registrations may spell one library differently, or reach it through a link.
+std::vector<ProbedDriver> without_repeats(const std::vector<ProbedDriver>& drivers) {
+  std::vector<ProbedDriver> distinct;
+  std::map<std::pair<std::string, std::string>, size_t> namesakes;
+  for (const ProbedDriver& probed : drivers) {
+    const std::string& file = probed.driver.loaded_file;
+    const auto same = [&](const ProbedDriver& other) { return other.driver.loaded_file == file; };
+    if (!file.empty() && std::any_of(distinct.begin(), distinct.end(), same)) continue;
+    for (FoundDevice& device : distinct.emplace_back(probed).devices)
+      device.instance = ++namesakes[{device.identity.platform, device.identity.name}];
+  }
+  return distinct;
+}
+
 }  // namespace
 
 ProbedDriver probe_loader(os::Seconds limit) {
@@ -104,7 +134,21 @@ std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, o
   for (ProbedDriver& driver : drivers)
     probes.push_back(std::async(std::launch::async, probe, std::ref(driver), limit));
   for (std::future<void>& done : probes) done.get();
-  return drivers;
+
+  const auto ignored = std::find_if(drivers.begin(), drivers.end(), was_not_loaded);
+  if (ignored != drivers.end() && !named.empty())
+    throw UsageError(formatted(
+        "--icd {}: {} did not load it, and answers by itself, so it is no ICD loader. Put a loader first in "
+        "LD_LIBRARY_PATH, or leave --icd out to test that library.",
+        ignored->driver.file, loader_file().string()));
+  if (named.empty() && (ignored != drivers.end() || drivers.empty())) {
+    ProbedDriver itself{{loader_file(), loader_file()}};
+    // A loader that is told to load itself may do so without end, so it is first asked what it has.
+    if (ignored == drivers.end() && probe_loader(limit).platforms.empty()) return {};
+    probe(itself, limit);
+    drivers = {itself};
+  }
+  return without_repeats(drivers);
 }
 
 }  // namespace clvet::internal

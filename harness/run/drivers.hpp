@@ -33,6 +33,8 @@ struct FoundDevice {
   DeviceIdentity identity;
   /// How many devices the driver has.
   size_t siblings = 1;
+  /// From 1, among all devices that have its name and its platform's.
+  size_t instance = 1;
 };
 
 struct ProbedDriver {
@@ -45,7 +47,8 @@ struct ProbedDriver {
 };
 
 /// Probes each driver in a child process: the `.icd` files, libraries and folders in `named` or, if there are
-/// none, those that the loader would use. Throws UsageError for a name that is no driver.
+/// none, those that the loader would use. A libOpenCL that is no loader is itself the one driver. Throws UsageError
+/// for a name that is no driver, or that libOpenCL does not load.
 std::vector<ProbedDriver> probe_drivers(const std::vector<std::string>& named, os::Seconds limit);
 /// All drivers at once, which shows the order that the loader gives their platforms.
 ProbedDriver probe_loader(os::Seconds limit);

@@ -109,4 +109,13 @@ extern "C" {
   *layer_dispatch_ret = &layer::dispatch();
   return CL_SUCCESS;
 }
+
+/// Khronos's loader passes over a layer that lacks this. No property is defined yet.
+[[gnu::visibility("default")]] cl_int clInitLayerWithProperties(cl_uint num_entries,
+                                                                const cl_icd_dispatch* target_dispatch,
+                                                                cl_uint* num_entries_ret,
+                                                                const cl_icd_dispatch** layer_dispatch_ret,
+                                                                const cl_properties* /*properties*/) {
+  return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
 }

@@ -9,7 +9,7 @@
 
 #include "harness/data/text.hpp"
 #include "harness/os/glob.hpp"
-#include "harness/os/system.hpp"
+#include "harness/os/resources.hpp"
 #include "harness/suite/rules.hpp"
 #include "selftest/mutate/trials.hpp"
 
@@ -84,7 +84,7 @@ std::vector<Finding> try_all(const std::string& pattern, bool is_narrow) {
   Trials trials;
   std::vector<Finding> findings(faults.size());
   std::atomic<size_t> next = 0;
-  std::vector<std::future<void>> threads(os::processor_count());
+  std::vector<std::future<void>> threads(os::resources().processors);
   for (std::future<void>& thread : threads) {
     thread = std::async(std::launch::async, [&] {
       for (size_t i = next++; i < faults.size(); i = next++) {

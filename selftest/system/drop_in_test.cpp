@@ -33,7 +33,21 @@ TEST_F(DropIn, PlatformsCountAsTheLoaderHasThem) {
 int main(void) { cl_platform_id p; char name[256]; clGetPlatformIDs(1, &p, 0); clGetPlatformInfo(p, CL_PLATFORM_NAME, 256, name, 0); printf("%s", name); })");
   const Finished first = shell("cc first.c -lOpenCL && OCL_ICD_VENDORS=vendors ./a.out");
   ASSERT_EQ(first.exit_code, 0) << first.output;
-  expect_outcome("OCL_ICD_VENDORS=vendors test_versions version_strings pid0", 0, concat('(', first.output, ','));
+  for (const char* choice : {"pid0", ""})
+    expect_outcome(concat("OCL_ICD_VENDORS=vendors test_versions version_strings ", choice), 0,
+                   concat('(', first.output, ','));
+}
+
+TEST_F(DropIn, TestAskedForByItsCtsNameAnswersToIt) {
+  const std::string name = "async_copy_global_to_local2D";
+  expect_outcome(concat("CL_CONFORMANCE_RESULTS_FILENAME=cts.json test_async_copy ", icd(), ' ', name,
+                        " --num-threadpool-threads 1 --invalid-object-scenarios=nullptr"),
+                 0, name + " test not supported");
+  const Json file = Json::parse(contents("cts.json"));
+  EXPECT_EQ(file.at("args"), "--invalid-object-scenarios=nullptr --num-threadpool-threads 1");
+  EXPECT_EQ(file.at("results"), Json({{name, "skip"}}));
+  expect_outcome("test_async_copy -list async_work_group_copy_fence_import_after_export_aliased_global", 0,
+                 "async_fence_global_write_read_one_flag_int_x1");
 }
 
 TEST_F(DropIn, SizeSeedAndShortRun) {
