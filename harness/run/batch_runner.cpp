@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "harness/files/cases.hpp"
 #include "harness/run/batches.hpp"
 
 namespace clvet::internal {
 
 void BatchRunner::run(const Cases& cases) {
+  if (file_of(*cases[0]) != nullptr) return run_file(cases);
   // A feature that does not build fails the whole batch, and only after all the work of compiling it.
   if (const Features needs = needs_beyond_types(*cases[0]); cases.size() > 2 && !known_to_build_.contains(needs)) {
     if (const std::optional<Result> failure = worker_.build({cases[0]})) {
@@ -17,6 +19,23 @@ void BatchRunner::run(const Cases& cases) {
   }
   if (const std::optional<Result> failure = worker_.build(cases)) return isolate(cases, *failure);
   run_built(cases);
+}
+
+/// Fewer tests would have the same program, so one that does not build is not taken apart.
+void BatchRunner::run_file(const Cases& cases) {
+  bool needs_build = true;
+  for (auto next = cases.begin(); next != cases.end(); ++next) {
+    if (const std::optional<Result> failure = needs_build ? worker_.build({next, cases.end()}) : std::nullopt) {
+      Result each = *failure;
+      each.batch.clear();
+      each.seconds /= static_cast<double>(cases.end() - next);
+      for (; next != cases.end(); ++next) report_(**next, worker_.blame(**next, each));
+      return;
+    }
+    bool rebuilt = false;
+    report_(**next, run_repeatedly(**next, rebuilt));
+    needs_build = rebuilt || !worker_.has_program();
+  }
 }
 
 void BatchRunner::isolate(const Cases& cases, const Result& failed_build) {

@@ -19,6 +19,7 @@ class BatchRunner {
   void run(const Cases& cases);
 
  private:
+  void run_file(const Cases& cases);
   void run_built(const Cases& cases);
   void run_in_parts(const Cases& cases, std::optional<Result> unexplained);
   void isolate(const Cases& cases, const Result& failed_build);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/data/grouped.hpp"
+#include "harness/files/cases.hpp"
 #include "harness/suite/range.hpp"
 
 namespace clvet::internal {
@@ -27,13 +28,20 @@ Features needs_beyond_types(const Case& test_case) {
 }
 
 std::vector<Cases> plan_batches(const Cases& cases) {
-  const std::vector<Cases> kinds =
-      grouped(cases, [](const Case* first, const Case* each) { return can_share(*each, *first); });
-  // A short run has smaller batches, so that its workers finish together.
-  const size_t size_limit = cases.size() <= largest_batch
-                                ? largest_batch
-                                : std::clamp(cases.size() / 16, largest_batch / 2, largest_batch);
+  // The tests of a file have one program, however many they are.
   std::vector<Cases> batches;
+  Cases others;
+  for (const Case* each : cases) {
+    const TestFile* const file = file_of(*each);
+    if (file != nullptr && (batches.empty() || file_of(*batches.back()[0]) != file)) batches.emplace_back();
+    (file != nullptr ? batches.back() : others).push_back(each);
+  }
+  const std::vector<Cases> kinds =
+      grouped(others, [](const Case* first, const Case* each) { return can_share(*each, *first); });
+  // A short run has smaller batches, so that its workers finish together.
+  const size_t size_limit = others.size() <= largest_batch
+                                ? largest_batch
+                                : std::clamp(others.size() / 16, largest_batch / 2, largest_batch);
   for (const Cases& kind : kinds) {
     const size_t count = ceil_div(kind.size(), size_limit);
     const size_t first = batches.size();

@@ -7,6 +7,8 @@
 #include "harness/data/format.hpp"
 #include "harness/data/hash.hpp"
 #include "harness/data/text.hpp"
+#include "harness/files/cases.hpp"
+#include "harness/files/conditions.hpp"
 #include "harness/os/child.hpp"
 #include "harness/os/host.hpp"
 #include "harness/os/system.hpp"
@@ -115,6 +117,7 @@ ProgramBuilder Executor::builder() {
 Json Executor::write(const Json& request) {
   batch_.clear();
   batch_source_.clear();
+  if (request.contains("file")) return write_file_cases(request.at("file"));
   const Json& names = request.at("cases");
   Json sources = Json::array();
   for (const std::string name : names) {
@@ -128,6 +131,17 @@ Json Executor::write(const Json& request) {
     batch_.emplace(name, std::move(member));
   }
   return {{"sources", sources}, {"options", builder().options()}};
+}
+
+Json Executor::write_file_cases(const std::string& file) {
+  const std::vector<Case> cases = unpacked(file);
+  const TestFile& test_file = *file_of(cases.at(0));
+  batch_build_ = build_of(test_file, *device_, extra_options_);
+  // A build that is to fail is its case's own work.
+  if (!test_file.expects_build_failure) batch_source_ = test_file.source;
+  for (const Case& each : cases)
+    batch_.emplace(each.name, Member{each, test_file.expects_build_failure ? test_file.source : ""});
+  return {{"options", builder().options()}};
 }
 
 Json Executor::release(const Json& request) {

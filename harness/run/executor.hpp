@@ -14,10 +14,10 @@
 namespace clvet::internal {
 
 /// The only part of a run that has a driver loaded. It answers the supervisor's requests one at a time:
-/// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases, "translate" has
-/// an offline compiler make a module of them, "build" makes one program of them, "run" runs one, recording its data
-/// if it is given a "subcase", and "release" releases the program and perhaps the "context". A reply with "trouble"
-/// holds a result that is not a pass.
+/// "probe" lists the devices, "open" makes a context, "write" gives the source of some cases or takes a test
+/// "file", "translate" has an offline compiler make a module of them, "build" makes one program of them, "run" runs
+/// one, recording its data if it is given a "subcase", and "release" releases the program and perhaps the
+/// "context". A reply with "trouble" holds a result that is not a pass.
 class Executor {
  public:
   Executor(Journal::Sink statements, Journal::Sink data)
@@ -35,6 +35,7 @@ class Executor {
   static Json probe(const Json& request);
   Json open(const Json& request);
   Json write(const Json& request);
+  Json write_file_cases(const std::string& file);
   Json release(const Json& request);
   Json translate();
   Json build();

@@ -9,6 +9,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
+#include "harness/files/cases.hpp"
 #include "harness/os/system.hpp"
 #include "harness/run/batch_runner.hpp"
 #include "harness/run/batches.hpp"
@@ -55,7 +56,12 @@ class Supervisor {
     unfinished_ += cases.size();
     Cases runnable;
     for (const Case* each : cases) {
-      if (const std::string reason = reason_to_skip(*each, device_.identity, settings_); !reason.empty()) {
+      if (const TestFile* const file = file_of(*each); file != nullptr && !file->refusal.empty()) {
+        finish(blamed(*each, {.status = Status::error,
+                              .message = file->refusal,
+                              .notes = {{std::string(file_note), file->path}},
+                              .replay = investigator_.replay_command({each->name})}));
+      } else if (const std::string reason = reason_to_skip(*each, device_.identity, settings_); !reason.empty()) {
         finish(result_for(*each, {.status = Status::skip, .message = reason}));
       } else {
         runnable.push_back(each);

@@ -8,6 +8,7 @@
 #include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
+#include "harness/files/cases.hpp"
 #include "harness/run/blame.hpp"
 #include "harness/run/evidence.hpp"
 #include "harness/run/executor.hpp"
@@ -84,12 +85,16 @@ std::optional<Result> Worker::build(const Cases& cases) {
   // Building has a limit of its own, which grows with the batch: a compiler that is only slow is not wrong.
   const os::Seconds limit = settings_.timeout * (2 + cases.size() / 8);
 
-  Answer answer = process_->ask({{"do", "write"}, {"cases", batch_}}, limit);
+  const bool is_of_file = file_of(*cases[0]) != nullptr;
+  Answer answer = process_->ask(
+      is_of_file ? Json{{"do", "write"}, {"file", packed(cases)}} : Json{{"do", "write"}, {"cases", batch_}},
+      limit);
   if (!answer.trouble) {
     sources_.clear();
     options_ = answer.reply.at("options");
     for (size_t i = 0; i < cases.size(); ++i) {
-      const std::string& source = sources_[batch_[i]] = answer.reply.at("sources").at(i);
+      const std::string& source =
+          is_of_file ? file_of(*cases[i])->source : sources_[batch_[i]] = answer.reply.at("sources").at(i);
       if (settings_.dump.empty() || source.empty()) continue;
       write_file(settings_.dump / (batch_[i] + ".cl"),
                  formatted("// Build options: {}\n{}", printable_line(options_), source));
@@ -143,7 +148,8 @@ Recording Worker::record(const Case& test_case, const std::string& subcase) {
   const std::optional<Result> failed_build = build({&test_case});
   Recording recording{.building = process_->journal(most_bytes)};
   recording.result = failed_build ? blame(test_case, *failed_build) : run(test_case, subcase);
-  recording.result.source = sources_[test_case.name];
+  const TestFile* const file = file_of(test_case);
+  recording.result.source = file != nullptr ? file->source : sources_[test_case.name];
   recording.module = module_;
   if (failed_build) return recording;
   recording.running = process_->journal(most_bytes);
@@ -169,6 +175,10 @@ Result Worker::blame(const Case& test_case, Result trouble) const {
                                   .lacks_overlap = trouble.lacks_overlap});
   }
   if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
+  if (const TestFile* const file = file_of(test_case)) {
+    trouble.source = file->source;
+    trouble.notes.emplace(file_note, file->path);
+  }
   trouble.build_options = options_;
   return blamed(test_case, std::move(trouble));
 }

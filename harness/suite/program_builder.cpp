@@ -4,17 +4,12 @@
 
 #include "harness/data/format.hpp"
 #include "harness/offline/compiler.hpp"
+#include "harness/suite/language_option.hpp"
 
 namespace clvet::internal {
 namespace {
 
 constexpr std::string_view language_option = "-cl-std=";
-
-std::optional<Version> language_in(const std::string& options) {
-  const size_t at = options.rfind(language_option);
-  if (at == std::string::npos) return {};
-  return Version::parse(lower_case(options.substr(at + language_option.size())), "cl");
-}
 
 std::string without_language(std::string options) {
   for (size_t at = options.find(language_option); at != std::string::npos; at = options.find(language_option))
@@ -46,6 +41,12 @@ class ProgramsAllowed {
 };
 
 }  // namespace
+
+std::optional<Version> language_in(const std::string& options) {
+  const size_t at = options.rfind(language_option);
+  if (at == std::string::npos) return {};
+  return Version::parse(lower_case(options.substr(at + language_option.size())), "cl");
+}
 
 std::string conflict_with_options(const Traits& traits, const std::string& user_options) {
   constexpr std::string_view uniform_option = "-cl-uniform-work-group-size";

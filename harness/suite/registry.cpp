@@ -39,6 +39,35 @@ std::optional<Case> unlisted_case(const std::string& name) {
   return found && found->name == name && found->is_valid() ? found : std::nullopt;
 }
 
+std::vector<Case>& listed_cases() {
+  static std::vector<Case> cases = [] {
+    std::vector<std::vector<Case>> tests;
+    size_t count = 0;
+    for (const auto& make_cases : declarations()) count += tests.emplace_back(make_cases()).size();
+    std::erase_if(tests, [](const std::vector<Case>& test) { return test.empty(); });
+    // The order of declarations depends on the linker, and batches and shards must not.
+    std::stable_sort(tests.begin(), tests.end(), [](const std::vector<Case>& left, const std::vector<Case>& right) {
+      return std::tie(left[0].suite, left[0].info->name) < std::tie(right[0].suite, right[0].info->name);
+    });
+    std::vector<Case> all;
+    all.reserve(count);
+    for (std::vector<Case>& test : tests) std::move(test.begin(), test.end(), std::back_inserter(all));
+    return all;
+  }();
+  return cases;
+}
+
+std::map<std::string_view, const Case*> index_of(const std::vector<Case>& cases) {
+  std::map<std::string_view, const Case*> by_name;
+  for (const Case& each : cases) by_name.emplace(each.name, &each);
+  return by_name;
+}
+
+std::map<std::string_view, const Case*>& cases_by_name() {
+  static std::map<std::string_view, const Case*> by_name = index_of(all_cases());
+  return by_name;
+}
+
 }  // namespace
 
 bool Case::is_advisory() const { return rule_named(info->rules.at(0)).strength == Strength::advisory; }
@@ -67,22 +96,11 @@ void detail::declare(std::string_view suite, const TestInfo& info, const Points&
   });
 }
 
-const std::vector<Case>& all_cases() {
-  static const std::vector<Case> cases = [] {
-    std::vector<std::vector<Case>> tests;
-    size_t count = 0;
-    for (const auto& make_cases : declarations()) count += tests.emplace_back(make_cases()).size();
-    std::erase_if(tests, [](const std::vector<Case>& test) { return test.empty(); });
-    // The order of declarations depends on the linker, and batches and shards must not.
-    std::stable_sort(tests.begin(), tests.end(), [](const std::vector<Case>& left, const std::vector<Case>& right) {
-      return std::tie(left[0].suite, left[0].info->name) < std::tie(right[0].suite, right[0].info->name);
-    });
-    std::vector<Case> all;
-    all.reserve(count);
-    for (std::vector<Case>& test : tests) std::move(test.begin(), test.end(), std::back_inserter(all));
-    return all;
-  }();
-  return cases;
+const std::vector<Case>& all_cases() { return listed_cases(); }
+
+void add_cases(std::vector<Case> more) {
+  std::move(more.begin(), more.end(), std::back_inserter(listed_cases()));
+  cases_by_name() = index_of(all_cases());
 }
 
 std::vector<std::string> tests_of_rule(std::string_view rule) {
@@ -96,11 +114,7 @@ std::vector<std::string> tests_of_rule(std::string_view rule) {
 }
 
 const Case* find_case(const std::string& name) {
-  static const std::map<std::string_view, const Case*> listed = [] {
-    std::map<std::string_view, const Case*> by_name;
-    for (const Case& each : all_cases()) by_name.emplace(each.name, &each);
-    return by_name;
-  }();
+  const auto& listed = cases_by_name();
   if (const auto found = listed.find(name); found != listed.end()) return found->second;
   static std::mutex mutex;
   static std::map<std::string, std::optional<Case>> unlisted;

@@ -11,6 +11,9 @@ namespace clvet {
 /// Every listed case of this executable, by suite and then by test.
 const std::vector<Case>& all_cases();
 
+/// Lists further cases, after all others. Earlier pointers to listed cases are then invalid.
+void add_cases(std::vector<Case> more);
+
 /// Also finds the cases that no list holds: a generated test's further numbers, and shrunk versions. Null if none.
 const Case* find_case(const std::string& name);
 

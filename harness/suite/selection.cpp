@@ -55,16 +55,23 @@ std::string near_names(const std::vector<Case>& cases, std::string_view pattern)
   return join(names, ", ");
 }
 
-std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& pattern) {
+std::vector<size_t> matches_of(const std::vector<Case>& cases, const std::string& pattern) {
   std::vector<size_t> exact;
   std::vector<size_t> matches;
   const std::string leading_words = pattern + '_';
+  // A run of test files may have a pattern for each of them, and most names are ruled out by their start.
+  const std::string start = pattern.substr(0, pattern.find_first_of("*?[\\"));
   for (size_t i = 0; i < cases.size(); ++i) {
     const Case& each = cases[i];
+    if (!each.name.starts_with(start)) continue;
     if (each.test == pattern || each.name == pattern) exact.push_back(i);
     if (each.name.starts_with(leading_words) || os::glob_matches(pattern, each.name)) matches.push_back(i);
   }
-  if (!exact.empty()) return exact;
+  return exact.empty() ? matches : exact;
+}
+
+std::vector<size_t> matching(const std::vector<Case>& cases, const std::string& pattern) {
+  std::vector<size_t> matches = matches_of(cases, pattern);
   if (matches.empty()) {
     throw UsageError(formatted("no case matches '{}'. Near names: {}. --list prints them all.", pattern,
                                near_names(cases, pattern)));
@@ -168,6 +175,11 @@ Cases select_cases(const Selection& selection) {
   narrow(cases, "--rule", selection.rules, cites_rule,
          [] { return std::string("'clvet rules' lists the rules."); });
   return cases;
+}
+
+bool selects_some_case(const std::string& pattern) {
+  const std::string plain = pattern_from(pattern);
+  return !matches_of(all_cases(), plain).empty() || find_case(plain) != nullptr;
 }
 
 std::vector<std::string> features_tested_by(const Case& test_case) {

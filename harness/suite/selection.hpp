@@ -20,6 +20,8 @@ struct Selection {
   std::vector<std::string> rules{};
   /// Cases by their full names, whatever their tier. Those that this executable lacks are passed over.
   std::vector<std::string> names{};
+  /// The test files that some of those are from.
+  std::vector<std::string> files_of_names{};
 };
 
 /// Other names by which a pattern selects tests, each with the test that it stands for. Define one at namespace
@@ -31,6 +33,9 @@ struct TestAliases {
 /// The selected cases, in the order of all_cases(). A case named in full is selected whatever its tier.
 /// Throws UsageError, with near names, for a pattern that matches nothing.
 Cases select_cases(const Selection& selection);
+
+/// Whether a pattern matches any case, of any tier.
+bool selects_some_case(const std::string& pattern);
 
 /// The features that a case gives a verdict on. Its suite's own comes first, and types and versions are left out.
 std::vector<std::string> features_tested_by(const Case& test_case);
