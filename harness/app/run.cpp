@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <list>
+#include <utility>
 
 #include "harness/app/device_run.hpp"
 #include "harness/app/devices.hpp"
@@ -10,6 +11,7 @@
 #include "harness/data/text.hpp"
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
+#include "harness/files/cases.hpp"
 #include "harness/offline/tools.hpp"
 #include "harness/os/system.hpp"
 #include "harness/report/report_files.hpp"
@@ -41,9 +43,14 @@ CtsTests cts_tests(const Cases& cases, const Selection& selection) {
 
 Plan plan_for(const RunOptions& options) {
   Plan plan{.selected = select_cases(options.selection), .skips = options.skips};
-  // Dealt like cards, since neighbours cost about the same.
-  for (size_t i = options.shard.index - 1; i < plan.selected.size(); i += options.shard.count)
-    plan.cases.push_back(plan.selected[i]);
+  // Dealt like cards, since neighbours cost about the same. The tests of a file share a build, and so are one card.
+  size_t cards = 0;
+  const TestFile* last_file = nullptr;
+  for (const Case* each : plan.selected) {
+    const TestFile* const file = file_of(*each);
+    if (std::exchange(last_file, file) != file || file == nullptr) ++cards;
+    if ((cards - 1) % options.shard.count + 1 == options.shard.index) plan.cases.push_back(each);
+  }
   plan.tests = cts_tests(plan.cases, options.selection);
   const auto is_generated = [](const Case* each) { return static_cast<bool>(each->numbered); };
   if (options.settings.duration.count() > 0 &&

@@ -3,6 +3,7 @@
 #include "harness/data/format.hpp"
 #include "harness/data/printable.hpp"
 #include "harness/data/text.hpp"
+#include "harness/files/paths.hpp"
 #include "harness/run/shrink.hpp"
 #include "harness/run/worker_process.hpp"
 
@@ -132,7 +133,7 @@ std::string Investigator::replay_command(const std::vector<std::string>& names) 
     command += formatted(" --build-options={}", shell_word(settings_.build_options));
   if (const RouteSettings& compilation = settings_.compilation; compilation.route != Route::online)
     command += ' ' + options_for(compilation);
-  return concat(command, ' ', join(names, " "));
+  return concat(command, ' ', words_to_select(names));
 }
 
 }  // namespace clvet::internal

@@ -6,6 +6,7 @@
 #include <iomanip>
 
 #include "harness/data/format.hpp"
+#include "harness/data/lane_values.hpp"
 
 namespace clvet {
 namespace {
@@ -41,24 +42,8 @@ static double half_value(unsigned short bits) {
   }
 )";
 
-double value_of(const Scalar& scalar, uint64_t bits) {
-  if (scalar.name == "double") return std::bit_cast<double>(bits);
-  if (scalar.name == "float") return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  const bool is_negative = scalar.kind != Scalar::Kind::unsigned_integer && (bits & scalar.sign_bit()) != 0;
-  if (scalar.name != "half") return static_cast<double>(bits) - (is_negative ? 2.0 * scalar.sign_bit() : 0);
-  const int exponent = bits >> 10 & 31;
-  const int mantissa = bits & 1023;
-  const double size = exponent == 31 ? (mantissa == 0 ? INFINITY : NAN)
-                                     : std::ldexp(exponent == 0 ? 2 * mantissa : 1024 + mantissa, exponent - 25);
-  return is_negative ? -size : size;
-}
-
-/// At a power of two it is the larger gap, so that no reading of the specification is failed.
-double ulp_at(const Scalar& scalar, double exact) {
-  if (scalar.kind != Scalar::Kind::floating) return 1;
-  const int least_exponent = 2 - (1 << (8 * static_cast<int>(scalar.size) - scalar.mantissa_bits - 2));
-  return std::ldexp(1, std::max(std::ilogb(exact), least_exponent) - scalar.mantissa_bits);
-}
+using internal::ulp_at;
+using internal::value_of;
 
 std::pair<double, double> limits_around(const Scalar& scalar, double exact, ErrorBound bound) {
   if (!std::isfinite(exact)) return {exact, exact};
