@@ -118,10 +118,10 @@ Axis<Form, Sweep> forms() {
           const bool is_default =
               (colour == chosen && (is_main || is_new)) || (is_2d && form.value == Form::global_id);
           const bool is_quick = is_2d && access == Access::read_write && colour == chosen;
-          axis =
-              axis + separate_concerns(choices<Form>({form})) *
-                         Axis<Sweep>{point_of(concat(access, '_', type.id, '_', colour), {access, {&type}, formats},
-                                              is_default ? quick_if(is_quick) : Tier::deep)};
+          axis = std::move(axis) +
+                 separate_concerns(choices<Form>({form})) *
+                     Axis<Sweep>{point_of(concat(access, '_', type.id, '_', colour), {access, {&type}, formats},
+                                          is_default ? quick_if(is_quick) : Tier::deep)};
         }
       }
     }

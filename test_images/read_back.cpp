@@ -84,8 +84,9 @@ Axis<Form, Sweep> cases() {
     for (const ImageType& type : image_types()) {
       const bool is_2d = type.is(CL_MEM_OBJECT_IMAGE2D);
       const auto add = [&](const std::string& name, const Formats& formats, Tier tier) {
-        axis = axis + separate_concerns(choices<Form>({form})) *
-                          Axis<Sweep>{point_of(type.id + '_' + name, {Access::read_write, {&type}, formats}, tier)};
+        axis = std::move(axis) +
+               separate_concerns(choices<Form>({form})) *
+                   Axis<Sweep>{point_of(type.id + '_' + name, {Access::read_write, {&type}, formats}, tier)};
       };
       for (const ChannelType& channel : channel_types()) {
         const bool is_unorm8 = channel.code.value == CL_UNORM_INT8;

@@ -138,7 +138,8 @@ Axis<View> views() {
     const View view{format_of(order, type), format_of(parent, type)};
     Features needs = needs_for_parent(image_2d(), true);
     if (view.format.is_depth()) needs.insert(depth_images);
-    axis = axis + choices<View>({{view.format.order->id + "_on_" + view.parent.id(), view, needs, tier}});
+    axis =
+        std::move(axis) + choices<View>({{view.format.order->id + "_on_" + view.parent.id(), view, needs, tier}});
   };
   for (const auto& [encoded, linear, tier] : {std::tuple{CL_sRGBA, CL_RGBA, Tier::quick},
                                               {CL_sBGRA, CL_BGRA, Tier::standard},

@@ -97,7 +97,7 @@ Axis<Sweep, Sizer> sizes() {
     for (const ImageType& type : image_types()) {
       const auto add = [&](const std::string& name, const Formats& formats, const Sizer& sizer, Tier tier) {
         const Axis<Sweep> use{point_of(concat(access, '_', type.id), {access, {&type}, formats})};
-        axis = axis + use * separate_concerns(choices<Sizer>({{name, sizer}}));
+        axis = std::move(axis) + use * separate_concerns(choices<Sizer>({{name, sizer}}));
         axis.back().traits.tier = tier;
       };
       const bool is_buffer = type.is(CL_MEM_OBJECT_IMAGE1D_BUFFER);

@@ -187,7 +187,9 @@ const std::list<Test> tests = [] {
   std::list<Test> all;
   for (const LitmusShape& shape : litmus_shapes()) {
     TestInfo info{.name = "litmus_" + shape.name, .summary = shape.summary, .rules = {shape.rule}};
-    Axis<Litmus> cases = cases_of(shape);
+    Axis<Litmus> cases;
+    std::ranges::copy_if(all_litmus_cases(), std::back_inserter(cases),
+                         [&](const Point<Litmus>& each) { return std::get<0>(each.values).shape == &shape; });
     add_rules(info, cases);
     all.emplace_back(info, std::move(cases), write_litmus, [](Fixture& fx, const Litmus& litmus) {
       fx.checking(rule_of(litmus));
