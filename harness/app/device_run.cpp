@@ -31,7 +31,7 @@ void require_same_run(const RunHeader& earlier, const RunHeader& now, const std:
 }
 
 /// The first failure after the last pass may be what lost the device. Those after it never had a chance.
-size_t count_before_loss(const std::vector<Result>& results) {
+size_t count_before_loss(const std::deque<Result>& results) {
   const auto last_pass = std::find_if(results.rbegin(), results.rend(),
                                       [](const Result& each) { return each.status == Status::pass; });
   const auto first_failure =

@@ -85,9 +85,11 @@ void judge_and_tell(Column& column, const ConsoleStyle& style) {
   Console console(std::cout, style, report);
   if (!run.header.date.empty())
     std::cout << printable_line(formatted("Run on {} at {}", run.header.host, run.header.date)) << '\n';
-  for (Result& result : run.results) {
-    report.seconds += result.seconds;
-    report.cases.push_back(column.gate.judged(std::move(result)));
+  // Each part of each report lists cases by name, and is quick if they lie in that order.
+  std::ranges::sort(run.results, {}, &Result::name);
+  for (; !run.results.empty(); run.results.pop_front()) {
+    report.seconds += run.results.front().seconds;
+    report.cases.push_back(column.gate.judged(std::move(run.results.front())));
   }
   column.gate.conclude(report, column.merged.selections);
   console.finish();

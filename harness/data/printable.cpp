@@ -11,6 +11,7 @@
 namespace clvet::internal {
 
 std::string printable(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string valid;
   // Some versions of utfcpp throw at a sequence that the text's end cuts short, so a space follows it for now.
   const std::string padded = std::string(text) + ' ';

@@ -13,23 +13,43 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\uFEFF";
 
-}  // namespace
-
-std::string read_file(const std::filesystem::path& path, size_t limit) {
-  const auto refuse_if_over = [&](uintmax_t size) {
-    if (size > limit) throw UsageError(formatted("{} is over the limit of {} MiB", path.string(), limit >> 20));
+void read_blocks(const std::filesystem::path& path, size_t limit,
+                 const std::function<void(std::string_view)>& take) {
+  const auto refuse_if_over = [&](uintmax_t bytes) {
+    if (bytes > limit) throw UsageError(formatted("{} is over the limit of {} MiB", path.string(), limit >> 20));
   };
   if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown))
     refuse_if_over(std::filesystem::file_size(path));
   std::ifstream in(path, std::ios::binary);
-  std::string contents;
+  size_t size = 0;
   for (std::array<char, 65536> block; in.read(block.data(), block.size()).gcount() > 0;) {
-    contents.append(block.data(), static_cast<size_t>(in.gcount()));
-    refuse_if_over(contents.size());
+    refuse_if_over(size += static_cast<size_t>(in.gcount()));
+    take({block.data(), static_cast<size_t>(in.gcount())});
   }
   if (!in.eof())
     throw UsageError(formatted("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, size_t limit) {
+  std::string contents;
+  read_blocks(path, limit, [&](std::string_view block) { contents += block; });
   return contents;
+}
+
+void stream_lines(const std::filesystem::path& path, size_t limit,
+                  const std::function<void(std::string_view, bool)>& take) {
+  std::string line;
+  read_blocks(path, limit, [&](std::string_view block) {
+    for (size_t end = block.find('\n'); end != std::string_view::npos; end = block.find('\n')) {
+      take(line += block.substr(0, end), true);
+      line.clear();
+      block.remove_prefix(end + 1);
+    }
+    line += block;
+  });
+  if (!line.empty()) take(line, false);
 }
 
 std::vector<std::string> read_lines(const std::filesystem::path& path, size_t limit) {

@@ -10,6 +10,9 @@ namespace clvet::internal {
 
 /// Throws UsageError if the file cannot be read or is larger than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, size_t limit);
+/// The same a line at a time. Only the last can lack its line feed, and is then not whole.
+void stream_lines(const std::filesystem::path& path, size_t limit,
+                  const std::function<void(std::string_view line, bool is_whole)>& take);
 /// The lines of a file that people edit: UTF-8, with or without a byte order mark, with any kind of line end.
 std::vector<std::string> read_lines(const std::filesystem::path& path, size_t limit);
 /// Gives each such line, trimmed, with its number. A std::invalid_argument becomes a UsageError that names the

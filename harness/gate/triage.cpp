@@ -84,11 +84,12 @@ Words broken_by(const CauseGroup& cause) {
 }  // namespace
 
 std::string family_of(const std::string& test) {
-  const std::string last_word = test.substr(test.rfind('_') + 1);
-  const bool is_type =
-      last_word == "struct" || std::any_of(vector_types().begin(), vector_types().end(),
-                                           [&](Type type) { return type.spelling() == last_word; });
-  return is_type ? test.substr(0, test.rfind('_')) : test;
+  static const Words types = [] {
+    Words all{"struct"};
+    for (const Type type : vector_types()) all.emplace(type.spelling());
+    return all;
+  }();
+  return types.contains(test.substr(test.rfind('_') + 1)) ? test.substr(0, test.rfind('_')) : test;
 }
 
 std::string_view CauseGroup::label() const {
@@ -114,7 +115,9 @@ std::vector<CauseGroup> causes_of(const RunReport& report) {
     if (result.status > Status::skip) by_id[id_of(result)].push_back(judged);
     const std::vector<std::string> parts =
         result.status == Status::pass ? parts_of(result) : std::vector<std::string>{};
-    for (size_t kind = 0; kind < parts.size(); ++kind) passing[family_of(result.test)].at(kind).insert(parts[kind]);
+    if (parts.empty()) continue;
+    std::array<Words, 3>& passed = passing[family_of(result.test)];
+    for (size_t kind = 0; kind < parts.size(); ++kind) passed.at(kind).insert(parts[kind]);
   }
 
   std::vector<CauseGroup> causes;

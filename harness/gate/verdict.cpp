@@ -89,8 +89,8 @@ std::vector<const Judged*> RunReport::by_name() const {
   std::vector<const Judged*> sorted;
   sorted.reserve(cases.size());
   for (const Judged& each : cases) sorted.push_back(&each);
-  std::sort(sorted.begin(), sorted.end(),
-            [](const Judged* a, const Judged* b) { return a->result.name < b->result.name; });
+  const auto by_name = [](const Judged* a, const Judged* b) { return a->result.name < b->result.name; };
+  if (!std::is_sorted(sorted.begin(), sorted.end(), by_name)) std::sort(sorted.begin(), sorted.end(), by_name);
   return sorted;
 }
 

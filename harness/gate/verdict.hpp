@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -61,7 +62,7 @@ bool lacks(const DeviceIdentity& device, const std::string& feature);
 /// All that is known of one device's run.
 struct RunReport {
   RunHeader header;
-  std::vector<Judged> cases{};
+  std::deque<Judged> cases{};
   /// Reasons to fail that belong to no case: an interruption, a missing feature, a lost device.
   std::vector<std::string> problems{};
   /// The file that the cases were judged by, if any.

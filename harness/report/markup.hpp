@@ -23,17 +23,26 @@ class Element {
 
   template <class Value>
   Element set(const char* attribute, const Value& value) const {
-    node_.append_attribute(attribute) = printable_line(concat(value)).c_str();
+    node_.append_attribute(attribute) = printable_line(text_from(value)).c_str();
     return *this;
   }
 
   template <class... Parts>
   Element say(const Parts&... parts) const {
-    node_.append_child(pugi::node_pcdata).set_value(printable(concat(parts...)).c_str());
+    node_.append_child(pugi::node_pcdata).set_value(printable(text_from(parts...)).c_str());
     return *this;
   }
 
  private:
+  template <class... Parts>
+  static std::string text_from(const Parts&... parts) {
+    if constexpr (sizeof...(Parts) == 1 && (std::is_convertible_v<Parts, std::string_view> && ...)) {
+      return std::string(parts...);
+    } else {
+      return concat(parts...);
+    }
+  }
+
   mutable pugi::xml_node node_;
 };
 

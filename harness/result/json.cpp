@@ -8,7 +8,6 @@ namespace {
 /// Calls `visit(key, member)` for the members of a result that are written only where they say something.
 template <class AnyResult, class Visit>
 void visit_optional_members(AnyResult& result, const Visit& visit) {
-  visit("runs", result.runs);
   visit("bad_runs", result.bad_runs);
   visit("output", result.output);
   visit("notes", result.notes);
@@ -98,21 +97,16 @@ void from_json(const Json& json, Route& route) {
 }
 
 void to_json(Json& json, const Result& result) {
-  static const Json defaults = [] {
-    Json all;
-    const Result blank;
-    visit_optional_members(blank, [&](const char* key, const auto& member) { all[key] = member; });
-    return all;
-  }();
   json = {{"suite", result.suite},
           {"test", result.test},
           {"name", result.name},
           {"status", status_name(result.status)},
           {"seconds", std::round(result.seconds * 1e4) / 1e4},
           {"message", result.message}};
+  if (result.runs != 1) json["runs"] = result.runs;
   add_cause(json, result.cause);
   visit_optional_members(result, [&](const char* key, const auto& member) {
-    if (Json value = member; value != defaults.at(key)) json[key] = std::move(value);
+    if (member != std::decay_t<decltype(member)>{}) json[key] = member;
   });
 }
 
@@ -123,6 +117,7 @@ void from_json(const Json& json, Result& result) {
   result.status = status_named(json.at("status").get<std::string>());
   json.at("seconds").get_to(result.seconds);
   json.at("message").get_to(result.message);
+  result.runs = json.value("runs", result.runs);
   result.cause = cause_in(json);
   visit_optional_members(result, [&](const char* key, auto& member) {
     if (json.contains(key)) json.at(key).get_to(member);

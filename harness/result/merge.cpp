@@ -113,11 +113,12 @@ MergedRun merge(std::vector<StoredRun> parts, const std::vector<RunHeader>& stra
   };
   for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards, others);
 
-  std::vector<Result>& results = merged.run.results;
+  std::deque<Result>& results = merged.run.results;
   std::unordered_map<std::string, size_t> places;
   for (StoredRun& part : parts) {
     widen(merged.run.header, part.header);
-    for (Result& result : part.results) {
+    for (; !part.results.empty(); part.results.pop_front()) {
+      Result& result = part.results.front();
       // The run may have been copied from another machine.
       if (!result.reproducer.empty()) merged.reproducers.emplace(result.name, part.folder / "repro" / result.name);
       const auto [place, is_new] = places.try_emplace(result.name, results.size());

@@ -28,6 +28,8 @@ struct CitedRule {
   std::string strength;
   std::string section;
   std::string statement;
+
+  bool operator==(const CitedRule&) const = default;
 };
 
 /// The smallest version of a generated case that was found to fail in the same way.
@@ -36,6 +38,8 @@ struct Shrunk {
   std::string message;
   std::string details;
   std::string replay;
+
+  bool operator==(const Shrunk&) const = default;
 };
 
 struct Result {

@@ -44,23 +44,25 @@ void take_line(StoredRun& run, const Json& line) {
 
 /// Nothing if not even the first line is whole.
 std::optional<StoredRun> parse_results(const fs::path& path) {
-  const std::string contents = read_file(path, results_size_limit);
   std::optional<StoredRun> run;
-  for (size_t start = 0, number = 1; start < contents.size(); ++number) {
-    const size_t end = std::min(contents.find('\n', start), contents.size());
-    const std::string text = trimmed(std::string_view(contents).substr(start, end - start));
-    start = end + 1;
-    if (text.empty()) continue;
+  size_t number = 0;
+  size_t bytes = 0;
+  stream_lines(path, results_size_limit, [&](std::string_view bare, bool is_whole) {
+    ++number;
+    const size_t end = bytes + bare.size();
+    bytes = end + 1;
+    const std::string text = trimmed(bare);
+    if (text.empty()) return;
     try {
       const Json line = Json::parse(text, nullptr, false);
-      if (line.is_discarded() && end == contents.size()) break;
+      if (line.is_discarded() && !is_whole) return;
       if (!line.is_object()) throw std::invalid_argument("this line is not a JSON object");
       run ? take_line(*run, line) : void(run = StoredRun{header_in(line)});
       run->whole_bytes = end;
     } catch (const std::exception& error) {
       throw UsageError(formatted("{}:{}: {}", path.string(), number, abridged(error.what(), 300)));
     }
-  }
+  });
   return run;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -14,7 +15,8 @@ inline constexpr size_t results_size_limit = size_t{1} << 30;
 
 struct StoredRun {
   RunHeader header;
-  std::vector<Result> results{};
+  /// Its memory is given back as results are taken from the front.
+  std::deque<Result> results{};
   bool is_complete = false;
   /// Where the last whole line ends in the file.
   size_t whole_bytes = 0;

@@ -15,6 +15,9 @@ using Outcomes = std::vector<const Judged*>;
 using Row = std::map<size_t, Outcomes>;
 using Grid = std::map<std::tuple<std::string, size_t, std::string>, Row>;
 
+/// Beyond this a browser is slow to open the page, so passes and skips are only counted.
+constexpr size_t most_marks = 100'000;
+
 constexpr std::array<size_t, 6> widths{1, 2, 3, 4, 8, 16};
 constexpr std::array<const char*, look_names.size()> marks{"\u2715", "k", "!", "\u2713", "\u2013"};
 
@@ -51,6 +54,7 @@ void add_marks(const Element& cell, const Outcomes& outcomes, const Anchors& anc
 }
 
 void add_grid(const Element& parent, const Grid& grid, const Anchors& anchors) {
+  if (grid.empty()) return;
   const Element table = parent.add("div", "wide").add("table", "grid");
   if (!grid.begin()->second.contains(0)) {
     const Element head = table.add("tr");
@@ -78,14 +82,17 @@ struct Family {
 void add_tests(const Element& body, const Overview& overview, const Anchors& anchors) {
   std::map<std::string, std::map<std::string, Family>> suites;
   std::map<std::string, Counts> suite_counts;
+  size_t cases = 0;
+  for (const RunReport* run : overview.runs) cases += run->cases.size();
   for (size_t device = 0; device < overview.runs.size(); ++device) {
     for (const Judged& judged : overview.runs[device]->cases) {
       const std::string name = family_of(judged.result.test);
       Family& family = suites[judged.result.suite][name];
+      for (Counts* counts : {&family.counts, &suite_counts[judged.result.suite]}) counts->add(judged);
+      if (cases > most_marks && look_of(judged) >= Look::pass) continue;
       Outcomes& outcomes = place_of(family.grid, name, judged.result.name);
       outcomes.resize(overview.runs.size());
       outcomes[device] = &judged;
-      for (Counts* counts : {&family.counts, &suite_counts[judged.result.suite]}) counts->add(judged);
     }
   }
 
@@ -94,6 +101,7 @@ void add_tests(const Element& body, const Overview& overview, const Anchors& anc
   for (size_t i = 0; i < marks.size(); ++i)
     legend.add("span", formatted("badge {}", look_names.at(i))).say(marks.at(i), ' ', look_names.at(i));
   if (overview.runs.size() > 1) legend.say(" Each cell has a mark for each device, in the order above.");
+  if (cases > most_marks) legend.say(" With over ", most_marks, " results, passes and skips have no mark.");
   const auto add_folded = [](const Element& parent, const std::string& name, const Counts& counts) {
     const Element details = parent.add("details");
     const Element summary = details.add("summary");
