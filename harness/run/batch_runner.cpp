@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/data/format.hpp"
 #include "harness/files/cases.hpp"
 #include "harness/run/batches.hpp"
+#include "harness/run/signature.hpp"
 
 namespace clvet::internal {
 
@@ -12,13 +14,43 @@ void BatchRunner::run(const Cases& cases) {
   // A feature that does not build fails the whole batch, and only after all the work of compiling it.
   if (const Features needs = needs_beyond_types(*cases[0]); cases.size() > 2 && !known_to_build_.contains(needs)) {
     if (const std::optional<Result> failure = worker_.build({cases[0]})) {
-      isolate({cases[0]}, *failure);
-      return run_in_parts({cases.begin() + 1, cases.end()}, {});
+      const Result first = worker_.blame(*cases[0], *failure);
+      report_(*cases[0], first);
+      return run_after_failure({cases.begin() + 1, cases.end()}, first);
     }
     known_to_build_.insert(needs);
   }
   if (const std::optional<Result> failure = worker_.build(cases)) return isolate(cases, *failure);
   run_built(cases);
+}
+
+/// Where the first case lacked a function, a batch of two stands for all the rest that call it.
+void BatchRunner::run_after_failure(const Cases& rest, const Result& first) {
+  const auto is_alike = [&](const std::optional<Result>& failure) {
+    return failure && failure->cause.symptom == Symptom::refused_build &&
+           failure->cause.signature == first.cause.signature;
+  };
+  if (!is_alike(first) || missing_functions_called_by(first.source, first.details).empty())
+    return run_in_parts(rest, {});
+  std::optional<Result> failure = worker_.build({rest.front(), rest.back()});
+  if (!is_alike(failure) || worker_.write(rest)) return run_in_parts(rest, {});
+  failure->batch.clear();
+  failure->seconds /= static_cast<double>(rest.size());
+  Cases unexplained;
+  for (const Case* each : rest) {
+    Result result = worker_.blame(*each, *failure);
+    const std::set<std::string> missing = missing_functions_called_by(result.source, result.details);
+    // A generated case may have its call in code that a compiler drops.
+    if (missing.empty() || each->candidate) {
+      unexplained.push_back(each);
+      continue;
+    }
+    result.message += formatted(" (inferred: it calls {}, which the log names, and {} failed alike alone)",
+                                *missing.begin(), first.name);
+    result.notes["inferred_from"] = first.name;
+    report_(*each, std::move(result));
+  }
+  run_in_parts(unexplained, {});
 }
 
 /// Fewer tests would have the same program, so one that does not build is not taken apart.

@@ -20,6 +20,7 @@ class BatchRunner {
 
  private:
   void run_file(const Cases& cases);
+  void run_after_failure(const Cases& rest, const Result& first);
   void run_built(const Cases& cases);
   void run_in_parts(const Cases& cases, std::optional<Result> unexplained);
   void isolate(const Cases& cases, const Result& failed_build);

@@ -1,7 +1,6 @@
 #include "harness/run/signature.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "harness/data/format.hpp"
 #include "harness/data/regex.hpp"
@@ -32,16 +31,22 @@ std::string family_of(std::string symbol) {
   return paired_words.with_matches_as(symbol, "*_");
 }
 
-std::string missing_symbol_in(const std::string& text) {
+std::vector<std::string> missing_symbols_in(const std::string& text) {
   static const Regex complaint(
       R"((?:symbols? not found|(?:undefined|unresolved|missing) (?:symbols?|reference to|extern(?:al)? \w+)|cannot find symbol|unimplemented function\(s\) used))"
       R"([:\s]*+(?:\[ *([\w., ]+)|[`'"]?([\w.]+)))");
-  std::set<std::string> families;
+  std::vector<std::string> symbols;
   for (const std::string& line : split(text, '\n')) {
     const std::vector<std::string> parts = complaint.groups_in(line);
     for (const std::string& symbol : split(parts.empty() ? "" : parts.back(), ','))
-      families.insert(family_of(trimmed(symbol)));
+      symbols.push_back(trimmed(symbol));
   }
+  return symbols;
+}
+
+std::string missing_symbol_in(const std::string& text) {
+  std::set<std::string> families;
+  for (const std::string& symbol : missing_symbols_in(text)) families.insert(family_of(symbol));
   return families.empty() ? "" : "missing symbol " + *families.begin();
 }
 
@@ -81,6 +86,21 @@ std::string signature_of_build_log(const std::string& log) {
       R"(\b(u?(char|short|int|long)|half|float|double)(16|[2348])?\b| \((aka|vector of) [^)]*\))");
   const std::vector<std::string> parts = error.groups_in(log);
   return parts.empty() ? "" : types.with_matches_as(normalised(parts[1]), "T");
+}
+
+std::set<std::string> missing_functions_called_by(const std::string& source, const std::string& log) {
+  static const Regex conditional(R"((?m)^\s*#\s*(if|define))");
+  static const Regex comment(R"(//.*|(?s)/\*.*?\*/)");
+  static const Regex plain(R"(^_*((?-i)[a-z]\w*)$)");
+  std::set<std::string> called;
+  if (!conditional.groups_in(source).empty()) return called;
+  const std::string code = comment.without_matches(source);
+  for (const std::string& symbol : missing_symbols_in(log)) {
+    const std::vector<std::string> parts = plain.groups_in(symbol);
+    if (!parts.empty() && !Regex(formatted(R"(\b{}\s*\()", parts[1])).groups_in(code).empty())
+      called.insert(parts[1]);
+  }
+  return called;
 }
 
 std::string signature_of_crash(const std::string& output, const std::vector<os::Frame>& frames, bool gave_up) {

@@ -69,7 +69,10 @@ void Worker::finish() {
   process_.reset();
 }
 
-std::optional<Result> Worker::build(const Cases& cases) {
+/// It grows with the batch: a compiler that is only slow is not wrong.
+os::Seconds Worker::build_limit() const { return settings_.timeout * (2 + batch_.size() / 8); }
+
+std::optional<Result> Worker::write(const Cases& cases) {
   built_ = false;
   const TestInfo* const isolated_test = cases.at(0)->traits.build.isolated ? cases[0]->info : nullptr;
   const TestInfo* const last_isolated_test = std::exchange(isolated_test_, isolated_test);
@@ -79,16 +82,13 @@ std::optional<Result> Worker::build(const Cases& cases) {
     release(false);
   }
   ensure_process();
-  const Clock::time_point start = Clock::now();
   batch_.clear();
   for (const Case* each : cases) batch_.push_back(each->name);
-  // Building has a limit of its own, which grows with the batch: a compiler that is only slow is not wrong.
-  const os::Seconds limit = settings_.timeout * (2 + cases.size() / 8);
 
   const bool is_of_file = file_of(*cases[0]) != nullptr;
-  Answer answer = process_->ask(
+  const Answer answer = process_->ask(
       is_of_file ? Json{{"do", "write"}, {"file", packed(cases)}} : Json{{"do", "write"}, {"cases", batch_}},
-      limit);
+      build_limit());
   if (!answer.trouble) {
     sources_.clear();
     options_ = answer.reply.at("options");
@@ -100,12 +100,18 @@ std::optional<Result> Worker::build(const Cases& cases) {
                  formatted("// Build options: {}\n{}", printable_line(options_), source));
     }
   }
+  return answer.trouble;
+}
+
+std::optional<Result> Worker::build(const Cases& cases) {
+  Answer answer{.trouble = write(cases)};
+  const Clock::time_point start = Clock::now();
   module_.clear();
   if (!answer.trouble && settings_.compilation.is_offline()) {
-    answer = process_->ask({{"do", "translate"}}, limit);
+    answer = process_->ask({{"do", "translate"}}, build_limit());
     if (!answer.trouble) module_ = answer.reply.at("module").get<std::string>();
   }
-  if (!answer.trouble) answer = process_->ask({{"do", "build"}}, limit);
+  if (!answer.trouble) answer = process_->ask({{"do", "build"}}, build_limit());
   build_seconds_ = seconds_since(start);
   built_ = !answer.trouble;
   if (built_) {

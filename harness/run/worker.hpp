@@ -28,6 +28,8 @@ class Worker {
 
   /// Makes one program of the cases. If that fails, the result is not yet anyone's: see blame().
   std::optional<Result> build(const Cases& cases);
+  /// Only has their sources written, for blame().
+  std::optional<Result> write(const Cases& cases);
   /// Whether the last program is still there to run.
   bool has_program() const;
   Result run(const Case& test_case) { return run(test_case, {}); }
@@ -35,7 +37,7 @@ class Worker {
   Result run_alone(const Case& test_case);
   /// The same, with the journal and its data. Only this subcase runs, unless it is empty.
   Recording record(const Case& test_case, const std::string& subcase);
-  /// Makes `trouble` the result of a case that has been passed to build().
+  /// Makes `trouble` the result of a case that has been passed to build() or write().
   Result blame(const Case& test_case, Result trouble) const;
 
   /// Has the process release its context and exit.
@@ -45,6 +47,7 @@ class Worker {
 
  private:
   void ensure_process();
+  os::Seconds build_limit() const;
   Result run(const Case& test_case, const std::optional<std::string>& recorded_subcase);
   void add_batch_evidence(Result& trouble);
   void release(bool with_context);

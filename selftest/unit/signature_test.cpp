@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/data/text.hpp"
+
 namespace clvet::internal {
 namespace {
 
@@ -46,6 +48,14 @@ TEST(Signatures, DamagedHeapsAndKernelsHaveNone) {
   EXPECT_EQ(signature_of_crash("", {{"libc.so.6", "0x1", "malloc"}, in_driver[1]}, false), "");
   EXPECT_EQ(signature_of_crash("", {{"", "0x7f00", ""}, in_driver[1]}, false), "");
   EXPECT_EQ(signature_of_crash("", {{"c3_k.so", "0x7", "c3_k"}, in_driver[1]}, false), "");
+}
+
+TEST(Signature, MissingFunctionCountsOnlyWhereItIsSurelyCalled) {
+  const std::string log = "Symbols not found: [ __commit_pipe, _Z7shufflei, rotate ]";
+  const auto called = [&](const char* source) { return join(missing_functions_called_by(source, log), " "); };
+  EXPECT_EQ(called("commit_pipe (p); rotate(x, 1); shuffle(x);"), "commit_pipe rotate");
+  EXPECT_EQ(called("group_commit_pipe(p); int rotate; // rotate(x)\n/* \ncommit_pipe(p) */"), "");
+  EXPECT_EQ(called("#ifdef FAST\nrotate(x, 1);\n#endif"), "");
 }
 
 }  // namespace
