@@ -1,6 +1,7 @@
 #include "harness/cl/calls.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <iomanip>
 #include <new>
@@ -90,12 +91,14 @@ void Calls::release_gates(const Events& gates, const std::vector<Queue>& queues,
   }
   journal_.write(formatted("flush_behind({}, {}, {}, {});", gates.size(), array("cl_event", gates).text,
                            queues.size(), array("cl_command_queue", queues).text));
-  static std::chrono::milliseconds patience = first_flush_patience;
+  static std::atomic<std::chrono::milliseconds> patience = first_flush_patience;
   std::vector<std::promise<void>> flushed(queues.size());
   std::vector<std::future<void>> flushes;
   for (std::promise<void>& each : flushed) flushes.push_back(each.get_future());
   std::future<bool> forced_open = std::async(std::launch::async, [&gates, &flushes] {
-    const auto returns = [](const auto& flush) { return flush.wait_for(patience) == std::future_status::ready; };
+    const auto returns = [](const auto& flush) {
+      return flush.wait_for(patience.load()) == std::future_status::ready;
+    };
     if (std::all_of(flushes.begin(), flushes.end(), returns)) return false;
     for (const Event& gate : gates) api::clSetUserEventStatus.function(gate.value, CL_COMPLETE);
     return true;

@@ -19,6 +19,13 @@ class Journal {
   /// Without a data sink, the bytes that statements refer to are not kept.
   explicit Journal(Sink statements, Sink data = {}) : statements_(std::move(statements)), data_(std::move(data)) {}
 
+  /// A journal for another thread. Its names go on from this one's, so that it can refer to those.
+  Journal branch(Sink statements, Sink data) const {
+    Journal other(std::move(statements), std::move(data));
+    other.names_used_ = names_used_;
+    return other;
+  }
+
   void write(const std::string& statement) const { statements_(statement + '\n'); }
 
   /// C functions that later statements call. A reproducer has each once, at file scope.

@@ -6,6 +6,7 @@
 #include "harness/os/backtrace.hpp"
 #include "harness/repro/bug_report.hpp"
 #include "harness/repro/runtime.hpp"
+#include "harness/repro/threads.hpp"
 #include "harness/suite/fixture.hpp"
 
 namespace clvet::internal {
@@ -64,6 +65,11 @@ void write_reproducer(const std::filesystem::path& folder, const Result& failure
       report += formatted(
           "The driver is given `{}`, which an offline compiler made of `kernel.cl`. Keep it beside them.\n",
           module);
+    if (has_threads(statements))
+      report += formatted(
+          "Each host thread makes the calls that it made in the case, but not at the same moments. So the program "
+          "tries {} times, and may still miss a race.\n",
+          tries_with_threads);
     if (failure.status == Status::crash)
       report += "A crash that comes of damaged memory may need several tries, or clvet itself.\n";
     if (!failed_again) report += "The failure is intermittent: it did not recur while this program was recorded.\n";

@@ -7,6 +7,7 @@
 #include "harness/cl/journal.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/text.hpp"
+#include "harness/repro/threads.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -35,6 +36,9 @@ enum { WRONG = 41, RIGHT = 42, CANNOT_RUN = 43 };
 
 static cl_platform_id platform;
 static cl_device_id device;
+static cl_context context;
+static cl_program program;
+static char source[1 << 20];
 /* Set while a check expects commands to be held back, although they had to be let go. */
 static int is_too_late;
 
@@ -184,11 +188,9 @@ static int lists(cl_device_info query, const char* name, cl_version version) {
 
 constexpr const char* test_opening = R"(
 static void test(void) {
-  static char source[1 << 20];
   if (fread(source, 1, sizeof source - 1, open_file("kernel.cl")) == sizeof source - 1) STOP(CANNOT_RUN, "kernel.cl is too long");
   cl_int code;
-  cl_program program = NULL;
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code); CHECK(code);
+  context = clCreateContext(NULL, 1, &device, NULL, NULL, &code); CHECK(code);
 )";
 
 constexpr const char* closing = R"c(}
@@ -223,15 +225,18 @@ static void choose_device(const char* wanted) {
 
 /* The test runs in a child, so that a crash or a hang still gets a verdict. */
 int main(int argc, char** argv) {
-  if (fork() == 0) {
-    alarm(SECONDS_ALLOWED);
-    choose_device(argc > 1 ? argv[1] : NULL);
-    test();
-    STOP(RIGHT, "the driver behaved correctly");
+  int status = 0, verdict = RIGHT;
+  for (int tries = 1; tries <= TRIES && verdict == RIGHT; ++tries) {
+    if (fork() == 0) {
+      alarm(SECONDS_ALLOWED);
+      choose_device(argc > 1 ? argv[1] : NULL);
+      test();
+      if (tries < TRIES) _exit(RIGHT);
+      STOP(RIGHT, "the driver behaved correctly");
+    }
+    wait(&status);
+    verdict = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   }
-  int status;
-  wait(&status);
-  const int verdict = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   if (verdict == RIGHT || verdict == CANNOT_RUN) return verdict == RIGHT ? 0 : 2;
   if (WIFSIGNALED(status)) printf("the driver %s\n", WTERMSIG(status) == SIGALRM ? "hung" : "crashed");
   else if (verdict != WRONG) printf("the driver ended the process\n");
@@ -239,7 +244,7 @@ int main(int argc, char** argv) {
 }
 )c";
 
-/// The definitions that suites put in a journal, and its other lines, indented.
+/// The definitions that suites put in a journal, and its other lines.
 std::pair<std::string, std::string> split_journal(const std::string& journal) {
   std::pair<std::string, std::string> parts;
   bool is_definition = false;
@@ -247,7 +252,7 @@ std::pair<std::string, std::string> split_journal(const std::string& journal) {
     if (line + '\n' == Journal::definitions_start || line == Journal::definitions_end) {
       is_definition = line != Journal::definitions_end;
     } else {
-      is_definition ? parts.first.append(line + '\n') : parts.second.append("  " + line + '\n');
+      (is_definition ? parts.first : parts.second).append(line + '\n');
     }
   }
   return parts;
@@ -265,13 +270,15 @@ std::string c_string(const std::string& text) {
 std::string reproducer_program(const std::string& statements, const DeviceIdentity& device,
                                double timeout_seconds) {
   std::string program = formatted(
-      "{}\n#define FAILED_PLATFORM {}\n#define FAILED_DEVICE {}\n#define SECONDS_ALLOWED {}\n", opening,
-      c_string(device.platform), c_string(device.name), static_cast<long>(std::ceil(2 * timeout_seconds)));
+      "{}\n#define FAILED_PLATFORM {}\n#define FAILED_DEVICE {}\n#define SECONDS_ALLOWED {}\n#define TRIES {}\n",
+      opening, c_string(device.platform), c_string(device.name), static_cast<long>(std::ceil(2 * timeout_seconds)),
+      has_threads(statements) ? tries_with_threads : 1);
   for (const Helper& helper : helpers) {
     if (statements.find(helper.use) != std::string::npos) program += helper.definition;
   }
   const auto [definitions, rest] = split_journal(statements);
-  return program + definitions + test_opening + rest + closing;
+  const ThreadedSource source = with_thread_functions(rest);
+  return program + definitions + source.functions + test_opening + source.body + closing;
 }
 
 }  // namespace clvet::internal

@@ -153,6 +153,7 @@ class Workbench {
   CaseState& state() const { return *state_; }
   friend Workbench with_fresh_program(const Workbench& bench, const std::string& more_options);
   friend bool has_source_program(const Workbench& bench);
+  friend class ThreadGroup;
 
  private:
   struct RangeArgs {
