@@ -101,6 +101,27 @@ const Test blocking{
     write_stages,
     expect_blocking};
 
+/// The user event stands in a list of this length, whose other events are complete.
+void wait_for_user_event(Fixture& fx, size_t length) {
+  until_it_had_to_wait(fx, [&](TimedGate& gate, bool /*is_first_try*/) {
+    Events events;
+    while (events.size() + 1 < length) events.push_back(fx.marker({fx.queue()}));
+    events.insert(events.begin() + static_cast<std::ptrdiff_t>(length / 2), gate.event());
+    gate.start();
+    gate.look();
+    fx.wait(events);
+    fx.expect_value("the user event's status after the wait", fx.status_of(gate.event()), NAMED(CL_COMPLETE));
+    fx.wait({gate.event()});
+  });
+}
+
+const Test bare{{.name = "event_wait_for_user_event",
+                 .summary = "clWaitForEvents waits for a user event that no command has in its list.",
+                 .rules = {"event.wait"}},
+                choices<size_t>({{"alone", 1}, {"among_commands", 3}}),
+                no_kernel,
+                wait_for_user_event};
+
 void reuse_after_write(Fixture& fx, bool blocks) {
   until_it_had_to_wait(fx, [&](TimedGate& gate, bool /*is_first_try*/) {
     const Words input = fx.rng().words(words);

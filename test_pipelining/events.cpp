@@ -209,6 +209,27 @@ const Test failing{{.name = "event_failed",
                    no_kernel,
                    run_check};
 
+/// A driver that counts a command's prerequisites may end it twice.
+void fail_both_events(Fixture& fx) {
+  const Workbench bench = other_context(fx);
+  const HostView view = fx.landing(type_named("uint"), 64);
+  const Events gates{bench.user_event(), bench.user_event()};
+  const Event event = bench.read({bench.queue(), gates}, bench.writable(fx.rng().words(64)), view);
+  fx.calls().give_up_on(bench.queue());
+  for (const Event& gate : gates) fx.calls().set_user_event(gate, failure);
+  fx.calls().attempt(api::clWaitForEvents, 1, fx.calls().array<cl_event>("cl_event", {event}));
+  fx.expect_at_most("the status of the waiting command", fx.status_of(event), -1);
+}
+
+const Test failing_twice{{.name = "event_both_waits_failed",
+                          .summary = "A command ends with a negative status when both its user events fail.",
+                          .rules = {"event.terminated-status"},
+                          .tier = Tier::standard,
+                          .build = {.alone = true, .isolated = true}},
+                         once(),
+                         no_kernel,
+                         fail_both_events};
+
 const Test failing_blocker{{.name = "event_failed_blocking",
                             .summary = "A blocking command behind a user event that fails says so.",
                             .rules = {"event.blocking-on-failed"},

@@ -3,10 +3,10 @@
 namespace clvet::pipelining {
 namespace {
 
-const SuiteDeclaration suite{
-    {.name = "pipelining",
-     .first_words = {"buffer", "device", "event", "map", "migrate", "pipeline", "profile", "queue", "subbuffer"},
-     .feature = "queues"}};
+const SuiteDeclaration suite{{.name = "pipelining",
+                              .first_words = {"buffer", "device", "event", "map", "migrate", "pipeline", "profile",
+                                              "queue", "subbuffer", "thread"},
+                              .feature = "queues"}};
 
 using enum Strength;
 using enum RuleSubject;
@@ -21,6 +21,8 @@ constexpr std::string_view mapping = "API: Mapping Buffer Objects";
 constexpr std::string_view memory = "API: Memory Objects";
 constexpr std::string_view migrating = "API: Migrating Memory Objects";
 constexpr std::string_view partitioning = "API: Partitioning a Device";
+constexpr std::string_view threads = "API: Multiple Host Threads";
+constexpr std::string_view releasing = "API: Retaining and Releasing Memory Objects";
 
 const Rules rules{
     {"queue.in-order", stated, model, "In an in-order queue each command sees all that earlier ones did."},
@@ -48,7 +50,13 @@ const Rules rules{
      "completes."},
     {"queue.args-captured", derived, "API: Setting Kernel Arguments",
      "A launch keeps the arguments that were set when it was enqueued."},
-    {"queue.release-in-flight", stated, "API: Retaining and Releasing Memory Objects",
+    {"queue.args-by-value", stated, "API: Setting Kernel Arguments",
+     "A kernel gets a whole copy of each value as it was when it was set, and each work-item has its own."},
+    {"queue.any-memory", derived, "API: Buffer Objects; Image Objects; Shared Virtual Memory; Execution Model",
+     "A command uses just the words that it names, in its turn, whatever holds the memory and whatever the queue."},
+    {"queue.deprecated-calls", stated, markers,
+     "clEnqueueMarker, clEnqueueBarrier and clEnqueueWaitForEvents still order commands, although deprecated."},
+    {"queue.release-in-flight", stated, releasing,
      "Objects that are released while commands need them last until those commands end."},
     {"queue.empty-range", stated, "API: Executing Kernels",
      "From 2.1 an empty range runs nothing but honours its wait list."},
@@ -98,6 +106,12 @@ const Rules rules{
              "A callback is given the status it was set for, or a negative one if the command was terminated."}),
     {"event.callback-visibility", stated, events,
      "A completion callback sees its command's results, and may enqueue commands and complete user events."},
+    rule_on(progress,
+            {"event.callback-releases", derived, events,
+             "The callback of a command's event may release that event, or any memory object or kernel."}),
+    // The caller of clSetUserEventStatus then uses an object to which it has no reference of its own.
+    {"event.callback-releases-caller", advisory, events,
+     "A callback may release the last reference to the user event or the queue whose work it follows."},
     rule_on(invalid_use,
             {"event.callback-errors", stated, events,
              "clSetEventCallback answers a NULL function or an unsuitable status with CL_INVALID_VALUE."}),
@@ -132,6 +146,10 @@ const Rules rules{
         answer,
         {"subbuffer.info", stated, "API: Creating Buffer Objects; Memory Object Queries",
          "A sub-buffer reports its parent, origin, size, inherited flags and place in the parent's host memory."}),
+    {"subbuffer.keeps-parent", stated, releasing, "A released buffer lasts until its sub-buffers are deleted."},
+    rule_on(progress,
+            {"buffer.host-memory-returned", stated, releasing,
+             "A destructor callback may reuse the host's memory, since it follows every command that uses it."}),
     {"subbuffer.disjoint-concurrent", derived, buffers,
      "While a parent is idle, unordered commands may write sub-buffers of it that do not overlap."},
     {"buffer.concurrent-reads", stated, memory,
@@ -159,6 +177,11 @@ const Rules rules{
     {"map.early-unmap", advisory, mapping, "An unmap can be enqueued before its map has completed."},
     {"map.overlapping-reads", stated, "API: Accessing Mapped Regions of a Memory Object",
      "Read mappings may overlap each other and reading commands."},
+    {"map.counted", stated, "API: Unmapping Mapped Memory Objects",
+     "Each mapping lasts until an unmap of its own, even beside others of the same region."},
+    // The answer is for debugging, and may be stale.
+    rule_on(answer, {"map.count-query", advisory, "API: Memory Object Queries",
+                     "CL_MEM_MAP_COUNT of an idle object is the number of its mappings."}),
     rule_on(invalid_use, {"map.overlap", stated, "API: Accessing Mapped Regions of a Memory Object",
                           "Overlapping write mappings give CL_INVALID_OPERATION."}),
     {"map.host-access", stated, buffers, "Reads, writes and maps that the host-access flags allow succeed."},
@@ -182,6 +205,31 @@ const Rules rules{
     rule_on(invalid_use, {"device.partition-errors", stated, partitioning,
                           "clCreateSubDevices refuses an unknown scheme, a short array and excessive counts with a "
                           "code listed for them."}),
+    {"thread.own-kernels", stated, threads,
+     "Threads may set up, clone and launch different kernel objects at once, and each launch gets its own "
+     "arguments."},
+    {"thread.shared-queue", derived, threads,
+     "Threads may use one queue at once. Each command runs once and in its thread's order, and clFinish covers all "
+     "that came before it."},
+    {"thread.shared-kernel", derived, threads,
+     "Threads may launch and query one kernel object that none of them changes."},
+    {"thread.objects", stated, threads,
+     "Threads may create, query, use and release objects of one context at once."},
+    {"thread.references", derived, threads,
+     "Threads may retain and release one object at once, and it lasts until the last release and no longer."},
+    // The same holds for these answers as for the map count.
+    rule_on(
+        answer,
+        {"thread.reference-counts", advisory, threads,
+         "After balanced retains and releases by several threads, an idle object reports the count that it had."}),
+    {"thread.builds", stated, "API: Multiple Host Threads; Unloading the OpenCL Compiler",
+     "Threads may build different programs at once, even while the compiler is unloaded, each with its own options "
+     "and log."},
+    rule_on(progress,
+            {"thread.events", derived, threads,
+             "Several threads may wait for, list and watch one event, and none stops another from setting it."}),
+    {"thread.contexts", stated, threads,
+     "Threads may find devices, and make, use and release contexts of their own, all at once."},
 };
 
 }  // namespace
