@@ -65,6 +65,15 @@ std::function<void()> editing_answer(cl_uint query, Edit edit) {
   };
 }
 
+/// Enqueues a marker in place of the command that has these arguments.
+template <class... Args>
+cl_int only_pretend(Args... args) {
+  constexpr size_t count = sizeof...(args);
+  const std::tuple all(args...);
+  return driver().clEnqueueMarkerWithWaitList(std::get<0>(all), std::get<count - 3>(all), std::get<count - 2>(all),
+                                              std::get<count - 1>(all));
+}
+
 /// `edit` gets the queue and each well-formed wait list of an enqueue call.
 template <auto member>
 std::function<void()> editing_waits(const std::function<void(cl_command_queue, WaitList&)>& edit) {

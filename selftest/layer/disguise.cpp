@@ -75,7 +75,7 @@ void forbid_newer_than(int version) {
     first_query = CL_DEVICE_LINKER_AVAILABLE;
     forbid_calls<&D::clCreateImage, &D::clCreateSubDevices, &D::clReleaseDevice, &D::clEnqueueBarrierWithWaitList,
                  &D::clEnqueueMarkerWithWaitList, &D::clEnqueueFillBuffer, &D::clEnqueueMigrateMemObjects,
-                 &D::clGetKernelArgInfo>("1.2");
+                 &D::clGetKernelArgInfo, &D::clUnloadPlatformCompiler>("1.2");
     INTERCEPT(clCreateBuffer, [](const auto& next, auto context, cl_mem_flags flags, auto... rest) {
       forbid_if(flags >= CL_MEM_HOST_WRITE_ONLY, "host-access flags");
       return next(context, flags, rest...);

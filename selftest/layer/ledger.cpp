@@ -80,21 +80,21 @@ void keep_ledger(const std::string& file) {
   record_creation<&D::clCreateContext, &D::clCreateContextFromType>("context");
   record_creation<&D::clCreateCommandQueue, &D::clCreateCommandQueueWithProperties>("queue");
   record_creation<&D::clCreateBuffer, &D::clCreateBufferWithProperties, &D::clCreateSubBuffer, &D::clCreateImage,
-                  &D::clCreatePipe>("memory");
+                  &D::clCreateImage2D, &D::clCreateImage3D, &D::clCreatePipe>("memory");
   record_creation<&D::clCreateProgramWithSource, &D::clCreateProgramWithBinary, &D::clCreateProgramWithIL,
                   &D::clLinkProgram>("program");
   record_creation<&D::clCreateKernel, &D::clCloneKernel>("kernel");
   record_creation<&D::clCreateUserEvent>("event");
   record_creation<&D::clSVMAlloc>("svm");
-  record_events<&D::clEnqueueNDRangeKernel, &D::clEnqueueReadBuffer, &D::clEnqueueWriteBuffer,
-                &D::clEnqueueCopyBuffer, &D::clEnqueueFillBuffer, &D::clEnqueueMapBuffer,
-                &D::clEnqueueUnmapMemObject, &D::clEnqueueReadImage, &D::clEnqueueWriteImage,
-                &D::clEnqueueReadBufferRect, &D::clEnqueueWriteBufferRect, &D::clEnqueueCopyBufferRect,
-                &D::clEnqueueMigrateMemObjects, &D::clEnqueueMarker, &D::clEnqueueMarkerWithWaitList,
-                &D::clEnqueueBarrierWithWaitList, &D::clEnqueueSVMMap, &D::clEnqueueSVMUnmap,
-                &D::clEnqueueSVMMemcpy, &D::clEnqueueSVMMemFill, &D::clEnqueueSVMMigrateMem, &D::clEnqueueSVMFree,
-                &D::clEnqueueTask, &D::clEnqueueCopyImage, &D::clEnqueueCopyBufferToImage,
-                &D::clEnqueueCopyImageToBuffer, &D::clEnqueueFillImage, &D::clEnqueueMapImage>();
+  record_events<
+      &D::clEnqueueNDRangeKernel, &D::clEnqueueReadBuffer, &D::clEnqueueWriteBuffer, &D::clEnqueueCopyBuffer,
+      &D::clEnqueueFillBuffer, &D::clEnqueueMapBuffer, &D::clEnqueueUnmapMemObject, &D::clEnqueueReadImage,
+      &D::clEnqueueWriteImage, &D::clEnqueueReadBufferRect, &D::clEnqueueWriteBufferRect,
+      &D::clEnqueueCopyBufferRect, &D::clEnqueueMigrateMemObjects, &D::clEnqueueMarker,
+      &D::clEnqueueMarkerWithWaitList, &D::clEnqueueBarrierWithWaitList, &D::clEnqueueSVMMap, &D::clEnqueueSVMUnmap,
+      &D::clEnqueueSVMMemcpy, &D::clEnqueueSVMMemFill, &D::clEnqueueSVMMigrateMem, &D::clEnqueueSVMFree,
+      &D::clEnqueueTask, &D::clEnqueueCopyImage, &D::clEnqueueCopyBufferToImage, &D::clEnqueueCopyImageToBuffer,
+      &D::clEnqueueFillImage, &D::clEnqueueMapImage, &D::clEnqueueNativeKernel>();
   record_references<&D::clRetainContext, &D::clReleaseContext>("context");
   record_references<&D::clRetainCommandQueue, &D::clReleaseCommandQueue>("queue");
   record_references<&D::clRetainMemObject, &D::clReleaseMemObject>("memory");
