@@ -89,8 +89,9 @@ MixedGraph crossing(const Use& use, const Subject& subject, const Link& link, ui
 }
 
 Axis<Use, Subject> crossings(const std::vector<Use>& uses) {
-  const std::set<std::string> quick{"write_sub_pinned",   "read_rect_host_pointer",  "fill_image3d",
-                                    "copy_to_sub_buffer", "map_write_image2d_array", "copy_from_image1d_array"};
+  const std::set<std::string> quick{"write_sub_pinned",     "read_rect_host_pointer",  "fill_image3d",
+                                    "copy_to_sub_buffer",   "map_write_image2d_array", "copy_from_image1d_array",
+                                    "copy_between_image2d", "fill_coarse_svm",         "write_image2d"};
   Axis<Use, Subject> axis;
   for (const Use& use : uses) {
     for (const Subject& subject : subjects()) {

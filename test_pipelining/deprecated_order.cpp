@@ -61,7 +61,7 @@ const Test deprecated{
                                         {"barrier_out_of_order", {{true}, by_barrier}, unordered}})) +
         choices<OldLink>({{"wait_for_events", {{false, false}, by_waiting<1, 0>}},
                           {"wait_for_events_first", {{false, false}, by_waiting<3, 0>}, {}, Tier::standard},
-                          {"wait_for_events_last", {{false, false}, by_waiting<3, 2>}, {}, Tier::standard},
+                          {"wait_for_events_last", {{false, false}, by_waiting<3, 2>}},
                           {"wait_for_events_out_of_order", {{true}, by_waiting<3, 1>}, unordered, Tier::standard}}),
     no_kernel,
     order_by_old_call};
