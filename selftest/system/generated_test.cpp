@@ -71,7 +71,8 @@ class Oclgrind : public CommandTest {
 };
 
 TEST_F(Oclgrind, FindsNothingInTheQuickTier) {
-  EXPECT_THAT(reports("--tier quick --exclude async_halo_tile --exclude event --exclude 'pipeline_*_buffer*'"),
+  EXPECT_THAT(reports("--tier quick --exclude async_halo_tile --exclude event --exclude 'pipeline_*_buffer*' "
+                      "--exclude 'thread_*'"),
               ::testing::IsEmpty());
 }
 
@@ -92,6 +93,8 @@ TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
   const std::vector<std::string> left_out{
       // Too slow to simulate, or checked by another test.
       "async_halo_tile", "async_large", "pipeline_overlap", "barrier_generated",
+      // The simulator is not safe for host threads.
+      "'thread_*'", "'generated_commands_*[5-9]'",
       // The simulator never runs a late callback.
       "'event_callback_on_*_late'",
       // It takes the last element of a sub-buffer for part of the mapped sibling that starts right after it.

@@ -91,11 +91,7 @@ template <auto member>
 void lose_every_thousandth() {
   static std::atomic<size_t> calls = 0;
   Hooks<member>::add([](const auto& next, auto... args) {
-    if (++calls % 1000 != 0) return next(args...);
-    constexpr size_t count = sizeof...(args);
-    const std::tuple all(args...);
-    return driver().clEnqueueMarkerWithWaitList(std::get<0>(all), std::get<count - 3>(all),
-                                                std::get<count - 2>(all), std::get<count - 1>(all));
+    return ++calls % 1000 != 0 ? next(args...) : only_pretend(args...);
   });
 }
 
