@@ -26,6 +26,8 @@ struct Form {
   std::optional<Order> failure{};
   /// Every other work-item passes `memory_order_relaxed`, so the order is no constant.
   bool order_varies = false;
+  /// Every other work-group passes `memory_scope_work_group`, so the scope is no constant.
+  bool scope_varies = false;
 };
 
 inline const Form short_form{std::nullopt, std::nullopt};

@@ -7,8 +7,6 @@ namespace {
 
 using enum Operation;
 
-bool takes_operand(Operation operation) { return operation != load && operation != inc && operation != dec; }
-
 std::string statement_at(const CallSite& site, const Overload& overload, Variation variation) {
   const std::string call = call_at(site, overload, variation) + ';';
   if (overload.effect() != Effect::compare) return site.uses_result ? "cell[2] = " + call : call;
@@ -31,6 +29,16 @@ std::vector<CallSite> call_sites(const Device& device, const Overload& overload,
   }
   if (variation == Variation::run_time_order)
     return {{{.order = Order::seq_cst, .order_varies = true}, {}, has_result}};
+  if (variation == Variation::run_time_scope)
+    return {{{.scope = Scope::device, .failure = forms.front().failure, .scope_varies = true}, {}, has_result}};
+  if (variation == Variation::wide_constants) {
+    for (const int constant : {2, 128, 256, -129, 65536, (1 << 24) + 1, INT32_MAX, -INT32_MAX})
+      sites.push_back({forms.front(), constant, has_result});
+    if (overload.operation != cmpxchg) return sites;
+    for (const int expected : {0, -1, 65536}) sites.push_back({forms.front(), {}, true, expected});
+    sites.push_back({forms.front(), 1, true, 0});
+    return sites;
+  }
 
   sites.push_back({forms.front(), {}, has_result});
   if (forms.size() > 1) sites.push_back({forms.back(), {}, has_result});
@@ -46,7 +54,7 @@ std::vector<CallSite> call_sites(const Device& device, const Overload& overload,
 
 std::string call_at(const CallSite& site, const Overload& overload, Variation variation) {
   std::string arguments = "object";
-  if (overload.operation == cmpxchg) arguments += ", cell[2]";
+  if (overload.operation == cmpxchg) arguments += site.constant_expected ? concat(", (", overload.type, ')', *site.constant_expected) : ", cell[2]";
   if (overload.effect() == Effect::compare) {
     arguments += variation == Variation::expected_in_global  ? ", &cell[2]"
                  : variation == Variation::expected_in_local ? ", &spare[item]"

@@ -56,6 +56,11 @@ struct Model {
 void model_call(Model& model, size_t cell, const Overload& overload, const CallSite& site,
                 std::pair<uint64_t, uint64_t> pair, Random& random) {
   const Scalar& scalar = scalar_of(model.start.type());
+  if (site.constant_expected) {
+    // The object differs from the literal in the bits in which the pair differ.
+    const uint64_t literal = bits_of_whole(scalar, *site.constant_expected);
+    pair = {pair.first ^ pair.second ^ literal, literal};
+  }
   const auto [before, other] = pair;
   const bool compares = overload.effect() == Effect::compare || overload.operation == cmpxchg;
   const uint64_t given = !compares ? other
@@ -163,12 +168,18 @@ Axis<Overload, Variation> cases_of(Family family, Operation operation) {
     vary(Variation::sample, {.tier = tier_of_sample(overload)});
     if (overload.family != Family::atom && (is_plainest || is(overload, "uint", Space::local)))
       vary(Variation::sample, {.suffix = "unoptimised", .tier = usual, .build = {"-cl-opt-disable"}});
+    if (takes_operand(operation) && !overload.is_floating() && !overload.is_pointer_sized()) {
+      const bool is_usual = is_plainest && overload.family != Family::atom;
+      vary(Variation::wide_constants, {.suffix = "wide_constants", .tier = is_usual ? Tier::standard : Tier::deep});
+    }
     if (family != Family::c11 || operation == init) continue;
 
     vary(Variation::every_form, {.suffix = "every_form", .tier = is_plainest ? Tier::standard : Tier::deep});
     if (is_plainest) {
       vary(Variation::run_time_order,
            {.suffix = "run_time_order", .needs = needs_of({.order = Order::seq_cst}), .tier = Tier::standard});
+      vary(Variation::run_time_scope,
+           {.suffix = "run_time_scope", .needs = needs_of({.scope = Scope::device}), .tier = Tier::standard});
     }
     const bool compares = overload.effect() == Effect::compare;
     if (overload.is_floating() && (compares || operation == min || operation == max)) {

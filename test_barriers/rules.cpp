@@ -41,6 +41,11 @@ const Rules rules{
      "Loops and branches that hold no barrier run for each work-item as they do in C99."},
     {"barrier.in-callee", derived, sync,
      "A barrier works in a called function, and private values keep their contents across it."},
+    {"barrier.whole-local-memory", derived, "API: Querying Devices; Setting Kernel Arguments",
+     "A work-group may use all of CL_DEVICE_LOCAL_MEM_SIZE, and its variables and arguments do not overlap."},
+    rule_on(invalid_use, {"barrier.excess-local-memory", derived, executing,
+                          "A launch that needs more local memory than the device has is refused for lack of "
+                          "resources, or else works."}),
     {"barrier.image-group", stated, image,
      "A barrier with CLK_IMAGE_MEM_FENCE lets a work-group read what it wrote to an image."},
     {"barrier.image-self", stated, image,
@@ -72,6 +77,11 @@ const Rules rules{
      "it."},
     rule_on(invalid_use, {"ndrange.uniform-required", stated, executing,
                           "Where groups must be uniform, an uneven local size gives CL_INVALID_WORK_GROUP_SIZE."}),
+    {"ndrange.chosen-size", stated, executing,
+     "With a NULL local size every work-item of the range runs once, in groups that the driver chooses."},
+    rule_on(invalid_use, {"ndrange.zero-local-size", derived, "API: Executing Kernels; Changes to OpenCL",
+                          "A local size of 0 gives CL_INVALID_WORK_GROUP_SIZE. Before 3.1, which added the code, "
+                          "any refusal will do, or a launch as with a NULL local size."}),
     {"ndrange.required-size", stated, executing, "A kernel with reqd_work_group_size runs at that local size."},
     rule_on(invalid_use, {"ndrange.required-size-error", stated, executing,
                           "A local size other than the required one gives CL_INVALID_WORK_GROUP_SIZE."}),

@@ -37,6 +37,43 @@ const ScenarioTest counts{
         asking("enqueued_num_sub_groups",
                [](const CallInstance& instance) { return instance.first_team.teams_in_group; })};
 
+/// The kernel records each work-item's place at its top, and these calls ask again.
+Scenarios asking_elsewhere() {
+  const auto call_of = [](const char* expression, size_t (*answer)(const CallInstance&, size_t member)) {
+    return Call{expression, any_values, [answer](CallInstance& instance) {
+                  for (const size_t member : instance.callers) instance.expect(member, answer(instance, member));
+                }};
+  };
+  const Type type = type_named("uint");
+  const Scenario plain{
+      Scope::sub_group,
+      type,
+      type,
+      {call_of("get_sub_group_local_id()", [](const CallInstance&, size_t member) { return member; }),
+       call_of("get_sub_group_id()",
+               [](const CallInstance& instance, size_t) {
+                 return static_cast<size_t>(&instance.team - &instance.first_team) % instance.team.teams_in_group;
+               }),
+       call_of("get_sub_group_size()", [](const CallInstance& instance, size_t) { return instance.size(); }),
+       call_of("get_max_sub_group_size()",
+               [](const CallInstance& instance, size_t) { return instance.first_team.max_size; }),
+       call_of("get_num_sub_groups()", [](const CallInstance& instance, size_t) { return instance.team.teams_in_group; })},
+      {shapes_1d[1], shapes_2d_and_3d[0]}};
+  Scenario after_barriers = plain;
+  for (Call& call : after_barriers.calls) call.statements = "\n      barrier(CLK_GLOBAL_MEM_FENCE);";
+  Scenario in_helpers = plain;
+  in_helpers.uses_callees = true;
+  Scenario in_branches = plain;
+  in_branches.callers = Callers::marked;
+  return single("after_barriers", after_barriers) + single("in_helpers", in_helpers) + single("in_branches", in_branches);
+}
+
+const ScenarioTest asked{{.name = "sub_group_asked",
+                          .summary = "A work-item is told the same of its sub-group wherever it asks.",
+                          .rules = {"subgroup.partition"},
+                          .needs = {Feature::sub_groups}},
+                         asking_elsewhere()};
+
 Axis<Shapes> kinds_of_group() {
   return separate_concerns(choices<Shapes>({{"1d", shapes_1d},
                                             {"2d_and_3d", shapes_2d_and_3d},

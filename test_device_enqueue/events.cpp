@@ -198,10 +198,11 @@ const Test complete{enqueue_test("enqueue_event_complete",
                     write_script, run_script};
 
 constexpr size_t longest_list = 33;
+constexpr size_t past_8_bits = 259;
 
 /// All the events are pending at the call. One stays so for a while after the others have been let go.
-void write_list(KernelSource& out, bool through_marker) {
-  write_helpers(out).bind("LONGEST", longest_list).bind("MARKER", through_marker) << R"(
+void write_list(KernelSource& out, bool through_marker, size_t longest) {
+  write_helpers(out).bind("LONGEST", longest).bind("MARKER", through_marker) << R"(
   void $gated(global int* status, global uint* out, uint x, uint count, uint held, const clk_event_t* gates) {
     clk_event_t list[$LONGEST], joined;
     for (uint i = 0; i < count; ++i) {
@@ -228,10 +229,10 @@ void write_list(KernelSource& out, bool through_marker) {
   })";
 }
 
-void run_list(Fixture& fx) {
+void run_list(Fixture& fx, const std::vector<size_t>& counts, Demand demand) {
   new_default_queue(fx);
-  const Parent parent(fx);
-  for (const size_t count : std::initializer_list<size_t>{2, 3, 5, 9, 17, longest_list}) {
+  const Parent parent(fx, demand);
+  for (const size_t count : counts) {
     for (const size_t held : std::set<size_t>{0, count / 2, count - 1}) {
       fx.subcase(formatted("{} events, of which number {} is held", count, held), [&] {
         const uint32_t x = fx.rng().word();
@@ -247,7 +248,14 @@ void run_list(Fixture& fx) {
 
 const Test list{enqueue_test("enqueue_event_list", "Every place in a wait list counts, whatever its length.",
                              {"enqueue.events"}),
-                concerns<bool>({{"kernel", false}, {"marker", true}}, 2, 1), write_list, run_list};
+                concerns<bool>({{"kernel", false}, {"marker", true}}, 2, 1),
+                [](KernelSource& out, bool through_marker) { write_list(out, through_marker, longest_list); },
+                [](Fixture& fx) { run_list(fx, {2, 3, 5, 9, 17, longest_list}, Demand::modest); }};
+
+const Test long_list{enqueue_test("enqueue_many_events", "A wait list may be longer than 8 bits can count.", {"enqueue.events"}),
+                concerns<bool>({{"kernel", false}, {"marker", true}}, 0, 0),
+                [](KernelSource& out, bool through_marker) { write_list(out, through_marker, past_8_bits); },
+                [](Fixture& fx) { run_list(fx, {past_8_bits}, Demand::heavy); }};
 
 /// In the first, the second of three children must run first, which neither the order of calls nor its reverse
 /// gives.

@@ -62,6 +62,9 @@ const Rules rules{
      "An infinity that is written to a normalised channel saturates, and a NaN becomes 0."},
     {"image.host-pitches", stated, descriptor,
      "An image made from host memory takes its rows and slices at the pitches in its descriptor."},
+    {"image.regions", stated, "API: Reading, Writing and Copying Image Objects",
+     "A read, write, copy, fill or map takes just the region given, at the pitches and offsets given, and keeps "
+     "its place among the other commands."},
     {"image.border", stated, "C: Determining the Border Color or Value",
      "With CLK_ADDRESS_CLAMP, a read outside the image gives the border colour of its channel order."},
     rule_on(answer, {"image.queries", stated, "C: Built-in Image Query Functions",

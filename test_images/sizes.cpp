@@ -1,8 +1,7 @@
 // Images of one pixel, at each of the device's limits, and with more pixels than 16 or 24 bits can count.
 
-#include <cstring>
-
 #include "harness/suite/device_limits.hpp"
+#include "harness/suite/scale.hpp"
 #include "test_images/sweep.hpp"
 
 namespace clvet::images {
@@ -61,16 +60,6 @@ Places probes(const Size& size, Random& random) {
   return {places.begin(), places.end()};
 }
 
-/// Large images repeat a random block of prime length, which no wrong pitch or cut offset maps onto itself.
-Bytes background(size_t bytes, Random& random) {
-  Bytes block(std::min<size_t>(bytes, 65521));
-  for (uint8_t& byte : block) byte = static_cast<uint8_t>(random.word());
-  Bytes pixels(bytes);
-  for (size_t at = 0; at < bytes; at += block.size())
-    std::memcpy(&pixels[at], block.data(), std::min(block.size(), bytes - at));
-  return pixels;
-}
-
 /// The sweep's formats are alternatives, of which the first that is listed is used.
 void run(Fixture& fx, const Sweep& sweep, const Sizer& sizer) {
   const ImageType& type = *sweep.types[0];
@@ -84,7 +73,7 @@ void run(Fixture& fx, const Sweep& sweep, const Sizer& sizer) {
   }
   fx.note("size", join(description.size, "x"));
   fx.checking(rule_of({&type, format, sweep.access}, "image.coordinates"));
-  const Bytes pixels = background(description.bytes(), fx.rng());
+  const Bytes pixels = noise_bytes(description.bytes(), fx.rng());
   const Image image = upload_image(fx, description, creation_flag(sweep.access), pixels);
   check_pixels(fx, image, pixels, ordinary_visit(fx, format, sweep.access, probes(image.size, fx.rng())));
 }

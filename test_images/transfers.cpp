@@ -1,11 +1,10 @@
 #include "test_images/transfers.hpp"
 
 #include "harness/data/format.hpp"
+#include "harness/suite/scale.hpp"
 
 namespace clvet::images {
 namespace {
-
-Type byte_type() { return type_named("uchar"); }
 
 Bytes new_pixels(Fixture& fx, const Image& image, Transfer transfer) {
   const size_t count = pixel_count(image.size);

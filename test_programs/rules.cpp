@@ -15,6 +15,10 @@ const Rules rules{
     {"program.binary-round-trip", derived, "API: Creating Program Objects; Building Program Executables",
      "A built program's binary loads for the same device, builds with NULL or the same options, and its kernels "
      "behave as before."},
+    {"program.source", stated, "API: Creating Program Objects",
+     "A program is all of its strings in order, each up to its length or its terminator, however long or many."},
+    {"kernel.long-names", advisory, "API: Creating Kernel Objects",
+     "Kernels may have names of hundreds of characters, as generated code gives them."},
     {"program.compile-link", stated, "API: Separate Compilation and Linking of Programs; Program Object Queries",
      "Units compiled apart link, also through libraries and binaries, and each result reports its binary type. The "
      "first embedded header of a name comes before any other."},

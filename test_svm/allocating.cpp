@@ -1,5 +1,6 @@
 // clSVMAlloc and clSVMFree.
 
+#include "harness/suite/scale.hpp"
 #include "test_svm/allocation.hpp"
 
 namespace clvet::svm {
@@ -105,16 +106,16 @@ const Test free_null{svm_test("svm_free_null", "Freeing NULL harms no allocation
                        earlier.expect_model(fx, "an earlier allocation");
                      }};
 
+constexpr size_t window = 1024;
+
 /// Only a few pages are touched: those at each end, and those around each offset where a narrow field would wrap.
-void use_far_offsets(Fixture& fx, Sharing sharing, uint64_t wanted) {
-  constexpr size_t window = 1024;
-  const size_t bytes = std::min<uint64_t>(wanted + 8 * window, fx.device().max_allocation_bytes);
+void use_far_offsets(Fixture& fx, Sharing sharing, size_t bytes) {
   const Svm whole = attempt_svm_alloc(fx, svm_flags(sharing), bytes, 0);
   if (whole.view.address.value == nullptr) Fixture::skip(formatted("needs {} bytes of free memory", bytes));
   fx.note("bytes", std::to_string(bytes));
   std::vector<Allocation> windows;
   for (const size_t first : {size_t{0}, bytes - window}) windows.emplace_back(fx, whole.slice(first, window));
-  for (const int bits : {16, 24, 31, 32}) {
+  for (const int bits : {16, 20, 24, 31, 32}) {
     if (const uint64_t edge = uint64_t{1} << bits; edge + 2 * window <= bytes)
       windows.emplace_back(fx, whole.slice(edge - window / 2, window));
   }
@@ -137,7 +138,16 @@ const Test far_offsets{
              {"svm.alloc", "svm.pointer-argument", "svm.copy-fill"}),
     mostly_coarse(buffer_sharings()) *
         choices<uint64_t>({{"16_mb", uint64_t{1} << 24}, {"4_gb", uint64_t{1} << 32, {}, Tier::deep}}),
-    write_scramble, use_far_offsets};
+    write_scramble, [](Fixture& fx, Sharing sharing, uint64_t wanted) {
+      use_far_offsets(fx, sharing, std::min<uint64_t>(wanted + 8 * window, fx.device().max_allocation_bytes));
+    }};
+
+const Test largest{
+    svm_test("svm_largest_allocation", "The same beyond 32 bits and up to the device's limit, where that is cheap.",
+             {"svm.alloc", "svm.pointer-argument", "svm.copy-fill"}),
+    buffer_sharings() * default_tier(), write_scramble, [](Fixture& fx, Sharing sharing) {
+      for_each_far_size(fx, [&](size_t bytes) { use_far_offsets(fx, sharing, bytes); });
+    }};
 
 }  // namespace
 }  // namespace clvet::svm

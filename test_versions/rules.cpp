@@ -38,6 +38,8 @@ const Rules rules{
              "A 3.1 device has OpenCL C 3.1, sub-groups, SPIR-V 1.0 to 1.4 and the extensions that became core."}),
     {"version.clone-kernel", stated, "API: Copying Kernel Objects",
      "A cloned kernel starts with its original's arguments, and later changes to one leave the other alone."},
+    {"version.limits-work", derived, devices,
+     "A kernel can use as many arguments, as much constant memory and as long a work-group as the device reports."},
     rule_on(answer, {"version.kernel-limits", derived, "API: Kernel Object Queries",
                      "A kernel's largest work-group is from 1 to the device's, and one that runs uses no more "
                      "local memory than the device has."}),
