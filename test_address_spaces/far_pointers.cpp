@@ -74,18 +74,22 @@ void visit_local(Fixture& fx) {
   visit(fx, LocalArray{bytes}, offsets, before, after);
 }
 
-const Test far{generic_test("generic_far_pointer", "A generic pointer reaches the end of the largest object of its space.",
-                            "generic.conversions"),
-               separate_concerns(choices<bool>({{"global", false}, {"local", true}})) * from_tier(Tier::standard),
-               write_exchange, [](Fixture& fx, bool is_local) {
-                 if (is_local) return visit_local(fx);
-                 for_each_far_size(fx, [&](size_t bytes) { visit_global(fx, bytes); });
-               }};
+const Test far{
+    generic_test("generic_far_pointer", "A generic pointer reaches the end of the largest object of its space.",
+                 "generic.conversions"),
+    separate_concerns(choices<bool>({{"global", false}, {"local", true}})) * from_tier(Tier::standard),
+    write_exchange, [](Fixture& fx, bool is_local) {
+      if (is_local) return visit_local(fx);
+      for_each_far_size(fx, [&](size_t bytes) { visit_global(fx, bytes); });
+    }};
 
 const std::vector<size_t> literal_offsets{0, 1, 2, 85, 256, 4096, 65537};
 
 void write_literal_offsets(KernelSource& out, Type vector) {
-  out.bind("V", vector).bind("N", width_of(vector)).bind("T", vector.lanes()[0].scalar->name).bind("APART", not_inlined)
+  out.bind("V", vector)
+          .bind("N", width_of(vector))
+          .bind("T", vector.lanes()[0].scalar->name)
+          .bind("APART", not_inlined)
       << "\n  $APART void $exchange($T* p, global $V* cells) {\n    $V held;";
   for (size_t i = 0; i < literal_offsets.size(); ++i) {
     out.bind("I", i).bind("OFFSET", literal_offsets[i])
@@ -112,11 +116,12 @@ void use_literal_offsets(Fixture& fx, Type vector) {
   fx.expect_equal("the array after vstore", array, scalars);
 }
 
-const Test literal{generic_test("generic_literal_offset", "The offset of vload and vstore may be a literal of any size.",
-                                "generic.vector-access"),
-                   choices<Type>({{"uchar_x3", type_named("uchar3")}, {"uint_x4", type_named("uint4")}}) *
-                       from_tier(Tier::standard),
-                   write_literal_offsets, use_literal_offsets};
+const Test literal{
+    generic_test("generic_literal_offset", "The offset of vload and vstore may be a literal of any size.",
+                 "generic.vector-access"),
+    choices<Type>({{"uchar_x3", type_named("uchar3")}, {"uint_x4", type_named("uint4")}}) *
+        from_tier(Tier::standard),
+    write_literal_offsets, use_literal_offsets};
 
 }  // namespace
 }  // namespace clvet::address_spaces

@@ -16,7 +16,8 @@ struct Form {
 };
 
 void write_copy(KernelSource& out, Direction direction, const Form& form, Type type) {
-  out.bind("T", type).bind("COPY", direction == Direction::to_local ? form.to_local : form.to_global) << define_whole << R"(
+  out.bind("T", type).bind("COPY", direction == Direction::to_local ? form.to_local : form.to_global)
+      << define_whole << R"(
   kernel void $copy(global $T* memory, global $T* staged, local $T* tile, uint2 first_halves, uint2 stride_halves,
                     uint count) {
     const size_t first = $whole(first_halves), stride = $whole(stride_halves);
@@ -60,16 +61,17 @@ Axis<Form> forms() {
   const Features extended{Feature::extended_async_copies};
   return separate_concerns(choices<Form>(
       {{"plain",
-        {"async_work_group_copy(tile, memory + first, count, 0)", "async_work_group_copy(memory + first, tile, count, 0)",
-         "async.global-to-local", "async.local-to-global", false}},
+        {"async_work_group_copy(tile, memory + first, count, 0)",
+         "async_work_group_copy(memory + first, tile, count, 0)", "async.global-to-local", "async.local-to-global",
+         false}},
        {"strided",
         {"async_work_group_strided_copy(tile, memory + first, count, stride, 0)",
          "async_work_group_strided_copy(memory + first, tile, count, stride, 0)", "async.strided-gather",
          "async.strided-scatter"}},
        {"2d",
         {"async_work_group_copy_2D2D(tile, 0, memory, first, sizeof(*tile), 1, count, stride, 1, 0)",
-         "async_work_group_copy_2D2D(memory, first, tile, 0, sizeof(*tile), 1, count, 1, stride, 0)", "async.copy-2d",
-         "async.copy-2d"},
+         "async_work_group_copy_2D2D(memory, first, tile, 0, sizeof(*tile), 1, count, 1, stride, 0)",
+         "async.copy-2d", "async.copy-2d"},
         extended},
        {"3d",
         {"async_work_group_copy_3D3D(tile, 0, memory, first, sizeof(*tile), 1, 1, count, 1, stride, 1, 1, 0)",
@@ -78,16 +80,17 @@ Axis<Form> forms() {
         extended}}));
 }
 
-const Test far{{.name = "async_far_offset",
-                .summary = "A copy's start and stride may pass 20, 24 and 32 bits, in elements or in bytes.",
-                .rules = {"async.global-to-local", "async.local-to-global", "async.strided-gather",
-                          "async.strided-scatter", "async.copy-2d", "async.copy-3d"},
-                .tier = Tier::standard},
-               directions() * forms() * choices<Type>({{"uchar_x1", byte_type()}, {"uint_x4", type_named("uint4")}}),
-               write_copy,
-               [](Fixture& fx, Direction direction, const Form& form, Type type) {
-                 for_each_far_size(fx, [&](size_t bytes) { copy_far(fx, direction, form, type, bytes); });
-               }};
+const Test far{
+    {.name = "async_far_offset",
+     .summary = "A copy's start and stride may pass 20, 24 and 32 bits, in elements or in bytes.",
+     .rules = {"async.global-to-local", "async.local-to-global", "async.strided-gather", "async.strided-scatter",
+               "async.copy-2d", "async.copy-3d"},
+     .tier = Tier::standard},
+    directions() * forms() * choices<Type>({{"uchar_x1", byte_type()}, {"uint_x4", type_named("uint4")}}),
+    write_copy,
+    [](Fixture& fx, Direction direction, const Form& form, Type type) {
+      for_each_far_size(fx, [&](size_t bytes) { copy_far(fx, direction, form, type, bytes); });
+    }};
 
 }  // namespace
 }  // namespace clvet::async_copy

@@ -56,13 +56,14 @@ void run_copies(Fixture& fx, Direction direction, const Literals& /*literals*/) 
   });
 }
 
-const Test literal{{.name = "async_literal",
-                    .summary = "A count or a stride past 8 or 16 bits may be a literal, whether the other is or not.",
-                    .rules = {"async.any-count"},
-                    .tier = Tier::standard},
-                   directions() * choices<Literals>({{"count", {true, false}}, {"stride", {false, true}}, {"both", {true, true}}}),
-                   write_copies,
-                   run_copies};
+const Test literal{
+    {.name = "async_literal",
+     .summary = "A count or a stride past 8 or 16 bits may be a literal, whether the other is or not.",
+     .rules = {"async.any-count"},
+     .tier = Tier::standard},
+    directions() * choices<Literals>({{"count", {true, false}}, {"stride", {false, true}}, {"both", {true, true}}}),
+    write_copies,
+    run_copies};
 
 constexpr size_t longest_list = 17;
 

@@ -24,9 +24,13 @@ void write_updates(KernelSource& out, Family family, Space space) {
     const size_t at = $whole(places[get_global_id(0)]);
     global uint* const cell = (global uint*)(cells + get_global_id(0));
     const uint value = cell[0];)";
-  if (space == Space::local) out << "\n    for (uint i = 0; i < 2; ++i) $put(&objects[at + i], cell[2 + i]);\n    barrier(CLK_LOCAL_MEM_FENCE);";
+  if (space == Space::local)
+    out << "\n    for (uint i = 0; i < 2; ++i) $put(&objects[at + i], cell[2 + i]);\n    "
+           "barrier(CLK_LOCAL_MEM_FENCE);";
   out << "\n    cell[0] = $ADD;\n    cell[1] = $EXCHANGE;";
-  if (space == Space::local) out << "\n    barrier(CLK_LOCAL_MEM_FENCE);\n    for (uint i = 0; i < 2; ++i) cell[2 + i] = $get(&objects[at + i]);";
+  if (space == Space::local)
+    out << "\n    barrier(CLK_LOCAL_MEM_FENCE);\n    for (uint i = 0; i < 2; ++i) cell[2 + i] = $get(&objects[at + "
+           "i]);";
   out << "\n  }";
 }
 

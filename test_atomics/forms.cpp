@@ -48,7 +48,9 @@ std::string call_in(const Form& form, const std::string& function, const std::st
   if (form.order_varies) text += "get_global_id(0) % 2 ? memory_order_relaxed : ";
   text += spelling(*form.order);
   if (form.failure) text += ", " + spelling(*form.failure);
-  if (form.scope) text += concat(", ", form.scope_varies ? "get_group_id(0) % 2 ? memory_scope_work_group : " : "", spelling(*form.scope));
+  if (form.scope)
+    text += concat(", ", form.scope_varies ? "get_group_id(0) % 2 ? memory_scope_work_group : " : "",
+                   spelling(*form.scope));
   return text + ')';
 }
 

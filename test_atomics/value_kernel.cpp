@@ -54,7 +54,8 @@ std::vector<CallSite> call_sites(const Device& device, const Overload& overload,
 
 std::string call_at(const CallSite& site, const Overload& overload, Variation variation) {
   std::string arguments = "object";
-  if (overload.operation == cmpxchg) arguments += site.constant_expected ? concat(", (", overload.type, ')', *site.constant_expected) : ", cell[2]";
+  if (overload.operation == cmpxchg)
+    arguments += site.constant_expected ? concat(", (", overload.type, ')', *site.constant_expected) : ", cell[2]";
   if (overload.effect() == Effect::compare) {
     arguments += variation == Variation::expected_in_global  ? ", &cell[2]"
                  : variation == Variation::expected_in_local ? ", &spare[item]"

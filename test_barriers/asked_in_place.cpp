@@ -33,10 +33,11 @@ std::string round_of(const std::vector<Query>& queries) {
       literal += formatted("\n      answers[{}] = $halves({});", i * answers_per_query + d,
                            with_dimension(queries[i], concat(d)));
     }
-    variable += formatted("\n        answers[{} + d] = $halves({});", i * answers_per_query + 3, queries[i].expression);
+    variable +=
+        formatted("\n        answers[{} + d] = $halves({});", i * answers_per_query + 3, queries[i].expression);
   }
-  return concat('{', literal, "\n      for (uint n = 0; n < 3; ++n) {\n        const uint d = (turn + n) % 3;", variable,
-                "\n      }\n      answers += ", queries.size() * answers_per_query, ";\n    }");
+  return concat('{', literal, "\n      for (uint n = 0; n < 3; ++n) {\n        const uint d = (turn + n) % 3;",
+                variable, "\n      }\n      answers += ", queries.size() * answers_per_query, ";\n    }");
 }
 
 void write_asking(KernelSource& out, const Context& context, Queries queries) {
@@ -47,8 +48,7 @@ void write_asking(KernelSource& out, const Context& context, Queries queries) {
     $IDS
     answers += (group * capacity + item) * $EACH;
     uint turn = zero;
-    )" << context.statements
-                                                                                                         << "\n  }";
+    )" << context.statements << "\n  }";
 }
 
 void expect_answers(Fixture& fx, const Context& context, const std::vector<Query>& queries, const Range& range) {
@@ -96,7 +96,8 @@ void ask_in_context(Fixture& fx, const Context& context, Queries queries) {
                             Range::of_groups({2, 3, 2}, limits.largest({4, 3, 2}), {1, 20, 300})};
   if (fx.device().has(Feature::non_uniform_groups))
     ranges.push_back(ranges.back().with_remainder(0).with_remainder(1).with_remainder(2));
-  for (const Range& range : ranges) fx.subcase(concat(range), [&] { expect_answers(fx, context, *queries, range); });
+  for (const Range& range : ranges)
+    fx.subcase(concat(range), [&] { expect_answers(fx, context, *queries, range); });
 }
 
 const std::string helper = "__attribute__((noinline)) void $helper(global uint2* answers, uint turn) $ASK";
@@ -114,7 +115,8 @@ Axis<Context> contexts() {
     barrier(CLK_GLOBAL_MEM_FENCE);
     $helper(answers, turn);
   })"}},
-       {"in_called_kernel", {"$called(answers, turn);", 1, "kernel void $called(global uint2* answers, uint turn) $ASK"}}}));
+       {"in_called_kernel",
+        {"$called(answers, turn);", 1, "kernel void $called(global uint2* answers, uint turn) $ASK"}}}));
 }
 
 const Test in_place{
@@ -130,22 +132,21 @@ const Test in_place{
 const Context at_the_top{"$ASK"};
 
 struct Edges {
-  /// 0 stands for the end of size_t, which the ids just reach.
+  /// The ids cross each of these powers of two. 0 stands for the end of size_t, which they just reach.
   std::vector<int> bits;
-  /// Otherwise all ids lie beyond the edge.
-  bool are_crossed = false;
+  /// A compiler that runs neighbouring work-items as one vector has other code for a work-item that is alone.
+  bool has_groups_of_one = false;
 };
 
 void ask_at_edges(Fixture& fx, const Edges& edges, Queries queries) {
-  const KernelLimits limits = fx.limits(fx.kernel("ask"));
+  KernelLimits limits = fx.limits(fx.kernel("ask"));
+  if (edges.has_groups_of_one) limits.group_size = 1;
   for (const int bits : edges.bits) {
-    for (Range range : {Range::of_groups({3}, limits.largest({20})),
-                        Range::of_groups({2, 3, 2}, limits.largest({4, 3, 2}))}) {
+    for (Range range :
+         {Range::of_groups({3}, limits.largest({20})), Range::of_groups({3, 4, 3}, limits.largest({4, 3, 2}))}) {
       for (const size_t size : range.global) {
-        const uint64_t edge = uint64_t{1} << bits;
-        const uint64_t first = bits == 0           ? largest_size_t(fx.device()) - size
-                               : edges.are_crossed ? edge - size / 2 + 1
-                                                   : edge + size;
+        const uint64_t first =
+            bits == 0 ? largest_size_t(fx.device()) - size : (uint64_t{1} << bits) - size / 3 - 1;
         require_size_t(fx, first + size);
         range.offset.push_back(first);
       }
@@ -154,19 +155,24 @@ void ask_at_edges(Fixture& fx, const Edges& edges, Queries queries) {
   }
 }
 
-const Test far{{.name = "ndrange_far_offset",
-                .summary = "Global ids pass each power of two at which a field could end, and reach that of size_t.",
-                .rules = rules_of_queries,
-                .tier = Tier::standard},
-               separate_concerns(choices<Edges>({{"across_narrow_fields", {{8, 15, 16, 20, 24}, true}},
-                                                 {"across_31_bits", {{31}, true}},
-                                                 {"across_32_bits", {{32}, true}},
-                                                 {"beyond_31_bits", {{31}}},
-                                                 {"beyond_32_bits", {{32, 33, 48, 63}}},
-                                                 {"at_the_end", {{0}}}})) *
-                   families(),
-               [](KernelSource& out, const Edges&, Queries queries) { write_asking(out, at_the_top, queries); },
-               ask_at_edges};
+Axis<Edges, Queries> edges() {
+  const auto named = [](const std::vector<Choice<Edges>>& list) { return separate_concerns(choices(list)); };
+  const Axis<Queries> basic{families().front()};
+  return named({{"within_31_bits", {{8, 15, 16, 20, 24, 30}}},
+                {"past_32_bits", {{32, 33, 48, 63}}},
+                {"groups_of_one", {{31, 32, 33, 48, 63, 0}, true}}}) *
+             families() +
+         named({{"past_31_bits", {{31}}}, {"at_the_end", {{0}}}}) * basic;
+}
+
+const Test far{
+    {.name = "ndrange_far_offset",
+     .summary = "Global ids cross each power of two at which a field could end, and reach that of size_t.",
+     .rules = rules_of_queries,
+     .tier = Tier::standard},
+    edges(),
+    [](KernelSource& out, const Edges&, Queries queries) { write_asking(out, at_the_top, queries); },
+    ask_at_edges};
 
 }  // namespace
 }  // namespace clvet::barriers

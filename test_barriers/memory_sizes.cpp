@@ -15,12 +15,17 @@ bool runs_unless_too_large(Fixture& fx, const Kernel& kernel, const Range& range
                                             NAMED(CL_OUT_OF_HOST_MEMORY), NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE)};
   Calls& calls = fx.calls();
   const Traced<cl_event*> event = calls.variable<cl_event>("event");
-  const ReturnCode code = calls.attempt(api::clEnqueueNDRangeKernel, fx.queue(), kernel, range.global.size(), nullptr,
-                                        calls.sizes(range.global), calls.sizes(range.local), 0, nullptr, event);
+  const ReturnCode code =
+      calls.attempt(api::clEnqueueNDRangeKernel, fx.queue(), kernel, range.global.size(), nullptr,
+                    calls.sizes(range.global), calls.sizes(range.local), 0, nullptr, event);
   fx.expect_code(code, allowed);
   calls.journal().write(formatted("if ({}) STOP(RIGHT, \"the launch was refused, as it may be\");", code.text));
-  if (code.value != CL_SUCCESS) return false;
-  const ReturnCode waited = calls.attempt(api::clWaitForEvents, 1, calls.array<cl_event>("cl_event", {calls.adopt(read(event))}));
+  if (code.value != CL_SUCCESS) {
+    fx.note("refused with", error_name(code.value));
+    return false;
+  }
+  const ReturnCode waited =
+      calls.attempt(api::clWaitForEvents, 1, calls.array<cl_event>("cl_event", {calls.adopt(read(event))}));
   calls.journal().write(formatted("if ({}) STOP(RIGHT, \"the launch failed, as it may\");", waited.text));
   if (waited.value == CL_SUCCESS) return true;
   calls.give_up_on(fx.queue());
@@ -57,7 +62,8 @@ void keep_private(Fixture& fx, const PrivateArray& array) {
   Words sums = fx.rng().words(group[0]);
   const Buffer data = fx.writable(sums);
   fx.set_args(kernel, {data, fill_step, sum_step});
-  if (!runs_unless_too_large(fx, kernel, {group, group})) Fixture::skip("needs more private memory than the device has");
+  if (!runs_unless_too_large(fx, kernel, {group, group}))
+    Fixture::skip("needs more private memory than the device has");
   Words kept(array.words);
   for (size_t id = 0; id < sums.size(); ++id) {
     for (uint32_t i = 0; i < kept.size(); ++i) kept[(id + i * fill_step) % kept.size()] = sums[id] * (2 * i + 1);
@@ -72,10 +78,10 @@ const Test private_arrays{
      .summary = "A large private array survives a barrier, also in the largest group that its kernel reports.",
      .rules = {"barrier.in-callee"},
      .tier = Tier::standard},
-    separate_concerns(choices<PrivateArray>(
-        {{"512_words", {512, 19}},
-         {"512_words_largest_group", {512, SIZE_MAX}, {}, Tier::quick, {.isolated = true}},
-         {"16411_words", {16411, 3}, {}, Tier::quick, {.isolated = true}}})),
+    separate_concerns(
+        choices<PrivateArray>({{"512_words", {512, 19}},
+                               {"512_words_largest_group", {512, SIZE_MAX}, {}, Tier::quick, {.isolated = true}},
+                               {"16411_words", {16411, 3}, {}, Tier::quick, {.isolated = true}}})),
     write_private,
     keep_private};
 
@@ -96,10 +102,12 @@ void write_regions(KernelSource& out, const Division& division) {
   std::vector<std::string> regions;
   out << R"(
   kernel void $pass_through(global const uint* in, global uint* out, global const uint2* spans, uint total)";
-  for (size_t i = 0; i < division.arguments; ++i) out << ", local uint* " << regions.emplace_back(concat("region", i));
+  for (size_t i = 0; i < division.arguments; ++i)
+    out << ", local uint* " << regions.emplace_back(concat("region", i));
   out << ") {";
   if (division.variable_quarters != 0) {
-    out << "\n    local uint " << regions.emplace_back("variable") << '[' << variable_words(out.device(), division) << "];";
+    out << "\n    local uint " << regions.emplace_back("variable") << '[' << variable_words(out.device(), division)
+        << "];";
   }
   out << R"(
     const uint id = get_local_id(0), items = get_local_size(0);
@@ -159,36 +167,41 @@ void use_all_local_memory(Fixture& fx, const Division& division) {
   passage.expect_data(fx);
 }
 
-const Test all_local{{.name = "barrier_all_local_memory",
-                      .summary = "Variables and arguments that together fill local memory each keep their own words.",
-                      .rules = {"barrier.whole-local-memory"},
-                      .tier = Tier::standard},
-                     separate_concerns(choices<Division>({{"one_argument", {1}},
-                                                          {"five_arguments", {5}},
-                                                          {"variable", {0, 4}},
-                                                          {"variable_and_arguments", {2, 2}}})),
-                     write_regions,
-                     use_all_local_memory};
+const Test all_local{
+    {.name = "barrier_all_local_memory",
+     .summary = "Variables and arguments that together fill local memory each keep their own words.",
+     .rules = {"barrier.whole-local-memory"},
+     .tier = Tier::standard},
+    separate_concerns(choices<Division>({{"one_argument", {1}},
+                                         {"five_arguments", {5}},
+                                         {"variable", {0, 4}},
+                                         {"variable_and_arguments", {2, 2}}})),
+    write_regions,
+    use_all_local_memory};
 
 struct Excess {
   size_t arguments;
   uint64_t (*bytes_of_each)(size_t local_memory_bytes);
+  /// From the top of each down.
+  size_t most_words_used;
 };
 
 void exceed_local_memory(Fixture& fx, const Excess& excess) {
-  constexpr uint32_t top_words = 64;
   const Kernel kernel = fx.kernel("pass_through");
   const uint64_t bytes = excess.bytes_of_each(fx.device().local_memory_bytes);
   require_size_t(fx, bytes);
-  if (bytes < top_words * sizeof(cl_uint)) Fixture::skip("needs more local memory than the device has");
+  const uint32_t top_words = std::min<uint64_t>(bytes / sizeof(cl_uint), excess.most_words_used);
+  if (top_words == 0) Fixture::skip("needs more local memory than the device has");
   Words spans;
   for (size_t i = 0; i < excess.arguments; ++i)
     spans.insert(spans.end(), {static_cast<uint32_t>(bytes / sizeof(cl_uint) - top_words), top_words});
   const Passage passage(fx, kernel, spans, excess.arguments * top_words);
   for (size_t i = 0; i < excess.arguments; ++i) {
-    const ReturnCode code = fx.calls().attempt(api::clSetKernelArg, kernel, Passage::first_region + i, bytes, nullptr);
+    const ReturnCode code =
+        fx.calls().attempt(api::clSetKernelArg, kernel, Passage::first_region + i, bytes, nullptr);
     fx.expect_code(code, {NAMED(CL_SUCCESS), NAMED(CL_OUT_OF_RESOURCES), NAMED(CL_INVALID_ARG_SIZE)});
-    fx.calls().journal().write(formatted("if ({}) STOP(RIGHT, \"the size was refused, as it may be\");", code.text));
+    fx.calls().journal().write(
+        formatted("if ({}) STOP(RIGHT, \"the size was refused, as it may be\");", code.text));
     if (code.value != CL_SUCCESS) return;
   }
   if (runs_unless_too_large(fx, kernel, passage.range)) passage.expect_data(fx);
@@ -200,8 +213,9 @@ const Test excess_local{
      .rules = {"barrier.excess-local-memory"},
      .tier = Tier::standard,
      .build = {.isolated = true}},
-    separate_concerns(choices<Excess>({{"four_halves", {4, [](size_t all) -> uint64_t { return all / 2; }}},
-                                       {"past_32_bits", {1, [](size_t) { return (uint64_t{1} << 32) + 1024; }}}})),
+    separate_concerns(
+        choices<Excess>({{"four_halves", {4, [](size_t all) -> uint64_t { return all / 2; }, 1 << 18}},
+                         {"past_32_bits", {1, [](size_t) { return (uint64_t{1} << 32) + 1024; }, 64}}})),
     [](KernelSource& out, const Excess& excess) { write_regions(out, {excess.arguments}); },
     exceed_local_memory};
 

@@ -43,23 +43,27 @@ const Test many_groups{{.name = "ndrange_many_groups",
                        grids(),
                        write_plain,
                        [](Fixture& fx, Grid grid, size_t steps) {
-                         for_each_count(fx, {past_narrow_fields.data(), past_narrow_fields.data() + steps}, "groups",
-                                        [&](size_t count) { audit_launch(fx, grid(count)); });
+                         for_each_count(fx, {past_narrow_fields.data(), past_narrow_fields.data() + steps},
+                                        "groups", [&](size_t count) { audit_launch(fx, grid(count)); });
                        }};
 
-void count_items(Fixture& fx, const std::vector<size_t>& counts, const Extent& rows, std::chrono::seconds patience) {
+void count_items(Fixture& fx, const std::vector<size_t>& counts, const Extent& rows,
+                 std::chrono::seconds patience) {
   const size_t group = fx.limits(fx.kernel("audit")).largest({256})[0];
   require_size_t(fx, counts.back());
-  for_each_count(fx, counts, "work-items or just over", [&](size_t count) {
-    Range range = groups_along(0, ceil_div(count, group * volume(rows)), group);
-    range.global.insert(range.global.end(), rows.begin(), rows.end());
-    range.local.resize(range.global.size(), 1);
-    audit_launch(fx, range);
-  }, patience);
+  for_each_count(
+      fx, counts, "work-items",
+      [&](size_t count) {
+        Range range = groups_along(0, ceil_div(count, group * volume(rows)), group);
+        range.global.insert(range.global.end(), rows.begin(), rows.end());
+        range.local.resize(range.global.size(), 1);
+        audit_launch(fx, range);
+      },
+      patience);
 }
 
 void count_vast(Fixture& fx, const Extent& rows) {
-  count_items(fx, {65537, 1 << 18, 1 << 22, 1 << 26, (size_t{1} << 32) + 65537}, rows, std::chrono::seconds(40));
+  count_items(fx, {65537, 1 << 18, 1 << 22, 1 << 26, (size_t{1} << 32) + 65537}, rows, std::chrono::seconds(20));
 }
 
 const Test many_items{
@@ -69,7 +73,12 @@ const Test many_items{
      .tier = Tier::standard},
     checks({{"past_24_bits", [](Fixture& fx) { count_items(fx, past_narrow_fields, {}, usual_patience); }},
             {"past_32_bits_in_x", [](Fixture& fx) { count_vast(fx, {}); }, {}, Tier::deep},
-            {"past_32_bits_in_all", [](Fixture& fx) { count_vast(fx, {61, 3}); }, {}, Tier::deep}}),
+            {"past_32_bits_in_all",
+             [](Fixture& fx) {
+               count_vast(fx, {61, 3});
+             },
+             {},
+             Tier::deep}}),
     write_plain,
     run_check};
 
@@ -122,13 +131,15 @@ void launch_empty_groups(Fixture& fx, const Extent& local) {
   fx.expect_equal("the output of a refused launch", audit.marks(), {byte_type(), audit.marks().count});
 }
 
-const Test empty_groups{{.name = "ndrange_zero_local_size",
-                         .summary = "A local size of 0 is refused, or before 3.1 at least survived.",
-                         .rules = {"ndrange.zero-local-size"},
-                         .tier = Tier::standard},
-                        choices<Extent>({{"1d", {0}}, {"in_y", {1, 0}}, {"in_z", {1, 1, 0}}, {"in_all", {0, 0, 0}}}),
-                        write_plain,
-                        launch_empty_groups};
+const Test empty_groups{
+    {.name = "ndrange_zero_local_size",
+     .summary = "A local size of 0 is refused, or before 3.1 at least survived.",
+     .rules = {"ndrange.zero-local-size"},
+     .tier = Tier::standard,
+     .build = {.isolated = true}},
+    choices<Extent>({{"1d", {0}}, {"in_y", {1, 0}, {}, Tier::deep}, {"in_z", {1, 1, 0}}, {"in_all", {0, 0, 0}}}),
+    write_plain,
+    launch_empty_groups};
 
 }  // namespace
 }  // namespace clvet::barriers

@@ -23,7 +23,8 @@ constexpr const char* sub_group_checks = R"(
 
 void use_many_groups(Fixture& fx) {
   const size_t group = fx.limits(fx.kernel("audit")).fit({5})[0];
-  for_each_count(fx, {257, 65537}, "groups", [&](size_t count) { audit_launch(fx, groups_along(0, count, group)); });
+  for_each_count(fx, {257, 65537}, "groups",
+                 [&](size_t count) { audit_launch(fx, groups_along(0, count, group)); });
 }
 
 Test range_test(const std::string& family, const char* statements, std::string_view rule, Feature feature) {

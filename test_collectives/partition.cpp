@@ -57,7 +57,8 @@ Scenarios asking_elsewhere() {
        call_of("get_sub_group_size()", [](const CallInstance& instance, size_t) { return instance.size(); }),
        call_of("get_max_sub_group_size()",
                [](const CallInstance& instance, size_t) { return instance.first_team.max_size; }),
-       call_of("get_num_sub_groups()", [](const CallInstance& instance, size_t) { return instance.team.teams_in_group; })},
+       call_of("get_num_sub_groups()",
+               [](const CallInstance& instance, size_t) { return instance.team.teams_in_group; })},
       {shapes_1d[1], shapes_2d_and_3d[0]}};
   Scenario after_barriers = plain;
   for (Call& call : after_barriers.calls) call.statements = "\n      barrier(CLK_GLOBAL_MEM_FENCE);";
@@ -65,7 +66,8 @@ Scenarios asking_elsewhere() {
   in_helpers.uses_callees = true;
   Scenario in_branches = plain;
   in_branches.callers = Callers::marked;
-  return single("after_barriers", after_barriers) + single("in_helpers", in_helpers) + single("in_branches", in_branches);
+  return single("after_barriers", after_barriers) + single("in_helpers", in_helpers) +
+         single("in_branches", in_branches);
 }
 
 const ScenarioTest asked{{.name = "sub_group_asked",

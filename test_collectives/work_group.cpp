@@ -80,11 +80,14 @@ TestInfo broadcast_info(const std::string& form) {
           .needs = core};
 }
 
-const ScenarioTest broadcast_1d{broadcast_info("1d"),
-                                broadcasts({{67}, {69}}, {{largest_size}, {4}}, {33}, "long") +
-                                    single("wide_constant_id", {scope, int_type, int_type,
-                                            {constant_broadcast({255}), constant_broadcast({256}), constant_broadcast({1023})},
-                                            {{{largest_size}, {2}}}})};
+const ScenarioTest broadcast_1d{
+    broadcast_info("1d"), broadcasts({{67}, {69}}, {{largest_size}, {4}}, {33}, "long") +
+                              single("wide_constant_id", {scope,
+                                                          int_type,
+                                                          int_type,
+                                                          {constant_broadcast({255}), constant_broadcast({256}),
+                                                           constant_broadcast({1023})},
+                                                          {{{largest_size}, {2}}}})};
 const ScenarioTest broadcast_2d{broadcast_info("2d"),
                                 broadcasts({{9, 5}, {7, 7}}, {{largest_size, 64}, {2, 2}}, {2, 3}, "float")};
 const ScenarioTest broadcast_3d{broadcast_info("3d"),

@@ -250,12 +250,15 @@ const Test list{enqueue_test("enqueue_event_list", "Every place in a wait list c
                              {"enqueue.events"}),
                 concerns<bool>({{"kernel", false}, {"marker", true}}, 2, 1),
                 [](KernelSource& out, bool through_marker) { write_list(out, through_marker, longest_list); },
-                [](Fixture& fx) { run_list(fx, {2, 3, 5, 9, 17, longest_list}, Demand::modest); }};
+                [](Fixture& fx) {
+                  run_list(fx, {2, 3, 5, 9, 17, longest_list}, Demand::modest);
+                }};
 
-const Test long_list{enqueue_test("enqueue_many_events", "A wait list may be longer than 8 bits can count.", {"enqueue.events"}),
-                concerns<bool>({{"kernel", false}, {"marker", true}}, 0, 0),
-                [](KernelSource& out, bool through_marker) { write_list(out, through_marker, past_8_bits); },
-                [](Fixture& fx) { run_list(fx, {past_8_bits}, Demand::heavy); }};
+const Test long_list{
+    enqueue_test("enqueue_many_events", "A wait list may be longer than 8 bits can count.", {"enqueue.events"}),
+    concerns<bool>({{"kernel", false}, {"marker", true}}, 0, 0),
+    [](KernelSource& out, bool through_marker) { write_list(out, through_marker, past_8_bits); },
+    [](Fixture& fx) { run_list(fx, {past_8_bits}, Demand::heavy); }};
 
 /// In the first, the second of three children must run first, which neither the order of calls nor its reverse
 /// gives.

@@ -10,7 +10,10 @@ namespace clvet::images {
 namespace {
 
 TestInfo region_test(const char* name, const char* summary) {
-  return {.name = name, .summary = summary, .rules = {"image.regions"}, .needs = {Feature::images, Feature::opencl_1_2},
+  return {.name = name,
+          .summary = summary,
+          .rules = {"image.regions"},
+          .needs = {Feature::images, Feature::opencl_1_2},
           .tier = Tier::standard};
 }
 
@@ -19,7 +22,8 @@ struct ModelledImage {
       : model(noise_bytes(Description{&type, region_format(), size}.bytes(), fx.rng())),
         image(upload_image(fx, {&type, region_format(), size}, NAMED(CL_MEM_READ_WRITE), model)) {}
 
-  StartedCommand start(Fixture& fx, const On& on, RegionCommand command, const Box& box, const OtherEnd& other = {}) {
+  StartedCommand start(Fixture& fx, const On& on, RegionCommand command, const Box& box,
+                       const OtherEnd& other = {}) {
     const Bytes pixels = stores(command) ? storable_pixels(fx, command, box) : pixels_in(model, image.size, box);
     put_pixels(model, image.size, box, pixels);
     return start_command(fx, on, command, image, box, pixels, other);
@@ -33,7 +37,9 @@ struct ModelledImage {
     });
   }
 
-  void expect_model(Fixture& fx) const { fx.expect_equal("the image", download_image(fx, image), byte_array(model)); }
+  void expect_model(Fixture& fx) const {
+    fx.expect_equal("the image", download_image(fx, image), byte_array(model));
+  }
 
   Bytes model;
   Image image;
@@ -83,23 +89,26 @@ void use_regions_of_type(Fixture& fx, RegionCommand command, const ImageType* ty
   }
 }
 
-const Test regions{region_test("image_region", "Each command takes small, odd and long regions, up to the device's limits."),
-                   region_commands() * every_image_type(), no_kernel, use_regions_of_type};
+const Test regions{
+    region_test("image_region", "Each command takes small, odd and long regions, up to the device's limits."),
+    region_commands() * every_image_type(), no_kernel, use_regions_of_type};
 
-const Test large{region_test("image_many_bytes", "Each command takes a region of more bytes than 24 bits can count."),
-                 region_commands(), no_kernel, [](Fixture& fx, RegionCommand command) {
-                   const Size size{2053, 2053, 1};
-                   require_listed(fx, image_2d(), Access::read_only, region_format());
-                   if (std::min(size_limit(fx, image_2d(), 0), size_limit(fx, image_2d(), 1)) < size[0] ||
-                       Description{&image_2d(), region_format(), size}.bytes() > fx.device().max_allocation_bytes)
-                     Fixture::skip("needs a larger image than the device allows");
-                   use_regions(fx, command, image_2d(), size);
-                 }};
+const Test large{
+    region_test("image_many_bytes", "Each command takes a region of more bytes than 24 bits can count."),
+    region_commands(), no_kernel, [](Fixture& fx, RegionCommand command) {
+      const Size size{2053, 2053, 1};
+      require_listed(fx, image_2d(), Access::read_only, region_format());
+      if (std::min(size_limit(fx, image_2d(), 0), size_limit(fx, image_2d(), 1)) < size[0] ||
+          Description{&image_2d(), region_format(), size}.bytes() > fx.device().max_allocation_bytes)
+        Fixture::skip("needs a larger image than the device allows");
+      use_regions(fx, command, image_2d(), size);
+    }};
 
 void order_small_commands(Fixture& fx, bool is_same_queue, RegionCommand command) {
   require_listed(fx, image_2d(), Access::read_only, region_format());
   const Size size{64, 32, 1};
-  const std::vector<Box> boxes{{{0, 0, 0}, {1, 1, 1}}, {{5, 3, 0}, {1, 1, 1}}, {{4, 1, 0}, {4, 1, 1}}, {{9, 7, 0}, {3, 3, 1}}};
+  const std::vector<Box> boxes{
+      {{0, 0, 0}, {1, 1, 1}}, {{5, 3, 0}, {1, 1, 1}}, {{4, 1, 0}, {4, 1, 1}}, {{9, 7, 0}, {3, 3, 1}}};
   std::vector<ModelledImage> images;
   while (images.size() < boxes.size()) images.emplace_back(fx, image_2d(), size);
   std::vector<Queue> queues{fx.new_queue()};
@@ -130,22 +139,25 @@ void copy_with_far_buffer(Fixture& fx, bool is_to_buffer, size_t bytes) {
     const size_t offset = edge + 64;
     if (is_to_buffer) {
       sparse.store(offset, byte_array(modelled.model));
-      fx.calls().enqueue(api::clEnqueueCopyImageToBuffer, {}, fx.queue(), image.memory, buffer, origin(fx), region(fx, image), offset);
+      fx.calls().enqueue(api::clEnqueueCopyImageToBuffer, {}, fx.queue(), image.memory, buffer, origin(fx),
+                         region(fx, image), offset);
     } else {
       const HostArray pixels = sparse.load(offset, image.bytes());
-      fx.calls().enqueue(api::clEnqueueCopyBufferToImage, {}, fx.queue(), buffer, image.memory, offset, origin(fx), region(fx, image));
+      fx.calls().enqueue(api::clEnqueueCopyBufferToImage, {}, fx.queue(), buffer, image.memory, offset, origin(fx),
+                         region(fx, image));
       fx.expect_equal(formatted("the pixels from byte {:#x} on", offset), download_image(fx, image), pixels);
     }
   }
   sparse.expect_model("the buffer");
 }
 
-const Test far_buffer{region_test("image_far_offset", "A copy between an image and a buffer reaches all of the largest buffer."),
-                      separate_concerns(choices<bool>({{"to_buffer", true}, {"from_buffer", false}})), no_kernel,
-                      [](Fixture& fx, bool is_to_buffer) {
-                        require_listed(fx, image_2d(), Access::read_only, region_format());
-                        for_each_far_size(fx, [&](size_t bytes) { copy_with_far_buffer(fx, is_to_buffer, bytes); });
-                      }};
+const Test far_buffer{
+    region_test("image_far_offset", "A copy between an image and a buffer reaches all of the largest buffer."),
+    separate_concerns(choices<bool>({{"to_buffer", true}, {"from_buffer", false}})), no_kernel,
+    [](Fixture& fx, bool is_to_buffer) {
+      require_listed(fx, image_2d(), Access::read_only, region_format());
+      for_each_far_size(fx, [&](size_t bytes) { copy_with_far_buffer(fx, is_to_buffer, bytes); });
+    }};
 
 /// Each layer has a power of two of bytes, so a cut offset takes a pixel for the same one of another layer.
 void use_far_pixels(Fixture& fx, size_t bytes) {
@@ -162,8 +174,9 @@ void use_far_pixels(Fixture& fx, size_t bytes) {
   const HostView taken = fx.landing(colours.type(), colours.size());
   const auto for_each_pixel = [&](const auto& entry, const HostView& host) {
     for (size_t i = 0; const size_t layer : used) {
-      fx.calls().enqueue(entry, {}, fx.queue(), image.memory, NAMED(CL_TRUE), as_sizes(fx, {side - 1, side - 1, layer}),
-                         as_sizes(fx, {1, 1, 1}), 0, 0, host.slice(i++, 1).address);
+      fx.calls().enqueue(entry, {}, fx.queue(), image.memory, NAMED(CL_TRUE),
+                         as_sizes(fx, {side - 1, side - 1, layer}), as_sizes(fx, {1, 1, 1}), 0, 0,
+                         host.slice(i++, 1).address);
     }
   };
   for_each_pixel(api::clEnqueueWriteImage, given);
@@ -172,19 +185,21 @@ void use_far_pixels(Fixture& fx, size_t bytes) {
   fx.expect_equal(what, taken, colours);
   fx.checking("image.coordinates");
   const Buffer seen = fx.poisoned(colours.type(), colours.size());
-  fx.launch(fx.kernel("look"), {{used.size()}, {1}}, image.memory, fx.upload(Words(used.begin(), used.end())), seen, side - 1);
+  fx.launch(fx.kernel("look"), {{used.size()}, {1}}, image.memory, fx.upload(Words(used.begin(), used.end())), seen,
+            side - 1);
   fx.expect_equal(what + ", as a kernel reads it", seen, colours);
 }
 
-const Test far_pixels{region_test("image_far_pixels", "The host and kernels reach pixels that lie more than 32 bits into an image."),
-                      once(),
-                      [](KernelSource& out) {
-                        out << R"(
+const Test far_pixels{
+    region_test("image_far_pixels", "The host and kernels reach pixels that lie more than 32 bits into an image."),
+    once(),
+    [](KernelSource& out) {
+      out << R"(
   kernel void $look(read_only image2d_array_t image, global const int* layers, global uint4* seen, int last) {
     seen[get_global_id(0)] = read_imageui(image, (int4)(last, last, layers[get_global_id(0)], 0));
   })";
-                      },
-                      [](Fixture& fx) { for_each_far_size(fx, [&](size_t bytes) { use_far_pixels(fx, bytes); }); }};
+    },
+    [](Fixture& fx) { for_each_far_size(fx, [&](size_t bytes) { use_far_pixels(fx, bytes); }); }};
 
 }  // namespace
 }  // namespace clvet::images

@@ -16,7 +16,9 @@ struct Layout {
   size_t row_pitch;
   size_t slice_pitch;
 
-  size_t at(size_t row, const Size& size) const { return first + row % size[1] * row_pitch + row / size[1] * slice_pitch; }
+  size_t at(size_t row, const Size& size) const {
+    return first + row % size[1] * row_pitch + row / size[1] * slice_pitch;
+  }
 };
 
 Layout layout_in(const Size& size, const Size& origin) {
@@ -50,7 +52,8 @@ StartedCommand start_with_host(Fixture& fx, const On& on, bool is_write, const I
                               view.slice(other.skew, 1).address);
   };
   if (is_write) return {[] {}, enqueue(api::clEnqueueWriteImage)};
-  return {[&fx, view, block] { fx.expect_equal("the host's memory", view, block); }, enqueue(api::clEnqueueReadImage)};
+  return {[&fx, view, block] { fx.expect_equal("the host's memory", view, block); },
+          enqueue(api::clEnqueueReadImage)};
 }
 
 StartedCommand start_with_buffer(Fixture& fx, const On& on, bool is_source, const Image& image, const Box& box,
@@ -60,8 +63,8 @@ StartedCommand start_with_buffer(Fixture& fx, const On& on, bool is_source, cons
   const HostArray block = byte_array(spread(pixels, box.size, layout));
   Calls& calls = fx.calls();
   if (is_source) {
-    return {[] {}, calls.enqueue(api::clEnqueueCopyBufferToImage, on.after, on.queue, fx.upload(block).memory, image.memory,
-                                 layout.first, as_sizes(fx, box.origin), as_sizes(fx, box.size))};
+    return {[] {}, calls.enqueue(api::clEnqueueCopyBufferToImage, on.after, on.queue, fx.upload(block).memory,
+                                 image.memory, layout.first, as_sizes(fx, box.origin), as_sizes(fx, box.size))};
   }
   const Buffer buffer = fx.poisoned(byte_type(), block.size());
   return {[&fx, buffer, block] { fx.expect_equal("the buffer", buffer, block); },
@@ -82,7 +85,9 @@ StartedCommand start_with_image(Fixture& fx, const On& on, bool is_source, const
                               as_sizes(fx, from_origin), as_sizes(fx, to_origin), as_sizes(fx, box.size));
   };
   if (is_source) return {[] {}, copy(other, place, image, box.origin)};
-  return {[&fx, other, filled] { fx.expect_equal("the target of the copy", download_image(fx, other), byte_array(filled)); },
+  return {[&fx, other, filled] {
+            fx.expect_equal("the target of the copy", download_image(fx, other), byte_array(filled));
+          },
           copy(image, box.origin, other, place)};
 }
 
@@ -91,30 +96,35 @@ void copy_mapped(Fixture& fx, bool is_write, const HostView& packed, const Trace
                  const Traced<size_t>& row_pitch, const Traced<size_t>& slice_pitch, const Size& size) {
   const size_t bytes = size[0] * pixel_bytes;
   const std::string own = formatted("{} + row * {}", packed.address.text, bytes);
-  const std::string theirs = formatted("(char*){} + row % {} * {} + row / {} * {}", mapped.text, size[1], row_pitch.text,
-                                       size[1], slice_pitch.text);
-  fx.calls().journal().write(formatted("for (size_t row = 0; row < {}; ++row) memcpy({}, {}, {});", size[1] * size[2],
-                                       is_write ? theirs : own, is_write ? own : theirs, bytes));
+  const std::string theirs = formatted("(char*){} + row % {} * {} + row / {} * {}", mapped.text, size[1],
+                                       row_pitch.text, size[1], slice_pitch.text);
+  fx.calls().journal().write(formatted("for (size_t row = 0; row < {}; ++row) memcpy({}, {}, {});",
+                                       size[1] * size[2], is_write ? theirs : own, is_write ? own : theirs, bytes));
   for (size_t row = 0; row < size[1] * size[2]; ++row) {
     uint8_t* const in_packed = packed.address.value + row * bytes;
-    uint8_t* const in_mapped = static_cast<uint8_t*>(mapped.value) + Layout{0, row_pitch.value, slice_pitch.value}.at(row, size);
+    uint8_t* const in_mapped =
+        static_cast<uint8_t*>(mapped.value) + Layout{0, row_pitch.value, slice_pitch.value}.at(row, size);
     std::copy_n(is_write ? in_packed : in_mapped, bytes, is_write ? in_mapped : in_packed);
   }
 }
 
-StartedCommand start_map(Fixture& fx, const On& on, bool is_write, const Image& image, const Box& box, const Bytes& pixels) {
+StartedCommand start_map(Fixture& fx, const On& on, bool is_write, const Image& image, const Box& box,
+                         const Bytes& pixels) {
   Calls& calls = fx.calls();
   const Traced<size_t*> row_pitch = calls.variable<size_t>("pitch");
   const Traced<size_t*> slice_pitch = calls.variable<size_t>("pitch");
   const Traced<cl_event*> event = calls.variable<cl_event>("event");
-  const Traced<void*> mapped =
-      calls.create(api::clEnqueueMapImage, on.queue, image.memory, NAMED(CL_FALSE),
-                   is_write ? NAMED(CL_MAP_WRITE) : NAMED(CL_MAP_READ), as_sizes(fx, box.origin), as_sizes(fx, box.size),
-                   row_pitch, slice_pitch, on.after.size(), calls.array("cl_event", on.after), event);
+  const Traced<void*> mapped = calls.create(api::clEnqueueMapImage, on.queue, image.memory, NAMED(CL_FALSE),
+                                            is_write ? NAMED(CL_MAP_WRITE) : NAMED(CL_MAP_READ),
+                                            as_sizes(fx, box.origin), as_sizes(fx, box.size), row_pitch,
+                                            slice_pitch, on.after.size(), calls.array("cl_event", on.after), event);
   return {[=, &fx] {
-            const Traced<size_t> between_rows = read(image.type->is(CL_MEM_OBJECT_IMAGE1D_ARRAY) ? slice_pitch : row_pitch);
-            if (box.size[1] > 1) fx.expect_at_least("the pitch of the mapping", between_rows, box.size[0] * pixel_bytes);
-            const HostView packed = is_write ? fx.staged(byte_array(pixels)) : fx.landing(byte_type(), pixels.size());
+            const Traced<size_t> between_rows =
+                read(image.type->is(CL_MEM_OBJECT_IMAGE1D_ARRAY) ? slice_pitch : row_pitch);
+            if (box.size[1] > 1)
+              fx.expect_at_least("the pitch of the mapping", between_rows, box.size[0] * pixel_bytes);
+            const HostView packed =
+                is_write ? fx.staged(byte_array(pixels)) : fx.landing(byte_type(), pixels.size());
             copy_mapped(fx, is_write, packed, mapped, between_rows, read(slice_pitch), box.size);
             fx.wait({fx.calls().enqueue(api::clEnqueueUnmapMemObject, {}, on.queue, image.memory, mapped)});
             if (!is_write) fx.expect_equal("the mapped pixels", packed, byte_array(pixels));
@@ -137,7 +147,8 @@ Axis<RegionCommand> region_commands() {
 }
 
 bool stores(RegionCommand command) {
-  return command == write_host || command == fill || command == copy_to || command == from_buffer || command == map_write;
+  return command == write_host || command == fill || command == copy_to || command == from_buffer ||
+         command == map_write;
 }
 
 Bytes pixels_in(const Bytes& image, const Size& size, const Box& box) {

@@ -12,7 +12,17 @@ struct Box {
   Size size;
 };
 
-enum class RegionCommand { write_host, read_host, fill, copy_to, copy_from, from_buffer, to_buffer, map_write, map_read };
+enum class RegionCommand {
+  write_host,
+  read_host,
+  fill,
+  copy_to,
+  copy_from,
+  from_buffer,
+  to_buffer,
+  map_write,
+  map_read
+};
 
 /// Each is a concern of its own.
 Axis<RegionCommand> region_commands();
@@ -45,6 +55,8 @@ struct StartedCommand {
 StartedCommand start_command(Fixture& fx, const On& on, RegionCommand command, const Image& image, const Box& box,
                              const Bytes& pixels, const OtherEnd& other = {});
 
-inline Traced<size_t*> as_sizes(const Fixture& fx, const Size& size) { return fx.calls().sizes({size.begin(), size.end()}); }
+inline Traced<size_t*> as_sizes(const Fixture& fx, const Size& size) {
+  return fx.calls().sizes({size.begin(), size.end()});
+}
 
 }  // namespace clvet::images

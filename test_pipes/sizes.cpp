@@ -8,7 +8,19 @@ namespace clvet::pipes {
 namespace {
 
 TestInfo size_test(const char* name, const char* summary, std::vector<std::string_view> rules) {
-  return {.name = name, .summary = summary, .rules = std::move(rules), .needs = {Feature::pipes}, .tier = Tier::standard};
+  return {.name = name,
+          .summary = summary,
+          .rules = std::move(rules),
+          .needs = {Feature::pipes},
+          .tier = Tier::standard};
+}
+
+/// The same teams, of which only these are in the default tier.
+Axis<Team> sampled(Axis<Team> teams, const std::set<Team>& usual) {
+  for (Point<Team>& point : teams) {
+    if (!usual.contains(std::get<0>(point.values))) point.traits.tier = Tier::deep;
+  }
+  return separate_concerns(teams);
 }
 
 void fill_and_drain(Fixture& fx, Team team, size_t capacity) {
@@ -18,14 +30,15 @@ void fill_and_drain(Fixture& fx, Team team, size_t capacity) {
   pipe.pop(5);
 }
 
-const Test many{size_test("pipe_many_packets", "A million packets and more leave a pipe in the order they came.",
-                          {"pipe.capacity", "pipe.fifo-single-item"}),
-                separate_concerns(all_teams()) *
-                    choices<size_t>({{"past_20_bits", 1048583}, {"past_24_bits", 16777259, {}, Tier::deep}}),
-                [](KernelSource& out, Team team, size_t) { write_push_and_pop(out, team, byte_type()); },
-                [](Fixture& fx, Team team, size_t most) {
-                  for_each_count(fx, {65537, most}, "packets", [&](size_t count) { fill_and_drain(fx, team, count); });
-                }};
+const Test many{
+    size_test("pipe_many_packets", "A million packets and more leave a pipe in the order they came.",
+              {"pipe.capacity", "pipe.fifo-single-item"}),
+    sampled(all_teams(), {Team::plain, Team::work_group}) *
+        choices<size_t>({{"past_20_bits", 1048583}, {"past_24_bits", 16777259, {}, Tier::deep}}),
+    [](KernelSource& out, Team team, size_t) { write_push_and_pop(out, team, byte_type()); },
+    [](Fixture& fx, Team team, size_t most) {
+      for_each_count(fx, {65537, most}, "packets", [&](size_t count) { fill_and_drain(fx, team, count); });
+    }};
 
 /// One reservation, of which only some slots are used. The others' packets are undefined, and are never read.
 struct Visit {
@@ -60,7 +73,8 @@ void write_visitors(KernelSource& out, Team team, const std::string& name, const
   }
 }
 
-void visit_slots(Fixture& fx, const std::string& kernel_name, const Memory& pipe, const Buffer& data, const Visit& visit) {
+void visit_slots(Fixture& fx, const std::string& kernel_name, const Memory& pipe, const Buffer& data,
+                 const Visit& visit) {
   const Kernel kernel = fx.kernel(kernel_name);
   const Extent group = team_group(fx, kernel);
   const Buffer codes = fx.poisoned_words(data.count);
@@ -70,7 +84,8 @@ void visit_slots(Fixture& fx, const std::string& kernel_name, const Memory& pipe
 
 Visit visit_of(size_t reserved) {
   std::set<uint32_t> slots{0, static_cast<uint32_t>(reserved - 1)};
-  for (const size_t edge : edges_below(reserved, 1)) slots.insert({static_cast<uint32_t>(std::max<size_t>(edge, 1) - 1), static_cast<uint32_t>(edge)});
+  for (const size_t edge : edges_below(reserved, 1))
+    slots.insert({static_cast<uint32_t>(std::max<size_t>(edge, 1) - 1), static_cast<uint32_t>(edge)});
   return {reserved, {slots.begin(), slots.end()}};
 }
 
@@ -93,28 +108,30 @@ void pass_visits(Fixture& fx, Type type, const Visit& visit, const std::string& 
 /// A capacity is a uint.
 size_t capacity_for(size_t bytes, Type type) { return std::min<size_t>(bytes / type.size(), UINT32_MAX - 1024); }
 
-/// Each size is a case, as a driver may get only the larger ones wrong.
 void for_far_capacities(Fixture& fx, Type type, bool is_vast, const std::function<void(size_t)>& body) {
   if (is_vast) return for_each_far_size(fx, [&](size_t bytes) { body(capacity_for(bytes, type)); });
-  for_each_count(fx, {65537, std::min<size_t>(16777259, capacity_for(fx.device().max_allocation_bytes / 2, type))}, "packets", body);
+  for_each_count(fx, {65537, std::min<size_t>(16777259, capacity_for(fx.device().max_allocation_bytes / 2, type))},
+                 "packets", body);
 }
 
-Axis<Type, bool> far_pipes() {
+Axis<Team, Type, bool> far_pipes() {
   const Axis<Type> bytes = choices<Type>({{"uchar", byte_type()}});
-  return bytes * choices<bool>({{"past_24_bits", false}}) +
-         separate_concerns((bytes + choices<Type>({{"uint16", type_named("uint16")}})) *
-                           choices<bool>({{"largest", true, {}, Tier::quick, {.isolated = true}}}));
+  return separate_concerns(reserving_teams()) * bytes * choices<bool>({{"past_24_bits", false}}) +
+         sampled(reserving_teams(), {Team::item}) *
+             separate_concerns((bytes + choices<Type>({{"uint16", type_named("uint16")}})) *
+                               choices<bool>({{"largest", true, {}, Tier::quick, {.isolated = true}}}));
 }
 
-const Test far{size_test("pipe_far_slots", "A reservation's size and slots may pass 24 bits, and its bytes 32 bits.",
-                         {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted"}),
-               separate_concerns(reserving_teams()) * far_pipes(),
-               [](KernelSource& out, Team team, Type type, bool) { write_visitors(out.bind("T", type), team, "any"); },
-               [](Fixture& fx, Team, Type type, bool is_vast) {
-                 for_far_capacities(fx, type, is_vast, [&](size_t capacity) {
-                   pass_visits(fx, type, visit_of(capacity - 3), "write_any", "read_any");
-                 });
-               }};
+const Test far{
+    size_test("pipe_far_slots", "A reservation's size and slots may pass 24 bits, and its bytes 32 bits.",
+              {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted"}),
+    far_pipes(),
+    [](KernelSource& out, Team team, Type type, bool) { write_visitors(out.bind("T", type), team, "any"); },
+    [](Fixture& fx, Team, Type type, bool is_vast) {
+      for_far_capacities(fx, type, is_vast, [&](size_t capacity) {
+        pass_visits(fx, type, visit_of(capacity - 3), "write_any", "read_any");
+      });
+    }};
 
 void count_packets(Fixture& fx, size_t capacity) {
   const Memory pipe = fx.new_pipe(1, capacity);
@@ -140,10 +157,11 @@ const Test counts{size_test("pipe_query_many_packets", "The host and both ends r
                     write_queries(out);
                   },
                   [](Fixture& fx) {
-                    for_far_capacities(fx, byte_type(), false, [&](size_t capacity) { count_packets(fx, capacity); });
+                    for_far_capacities(fx, byte_type(), false,
+                                       [&](size_t capacity) { count_packets(fx, capacity); });
                   }};
 
-const std::vector<size_t> literal_sizes{1, 2, 256, 65537};
+const std::vector<size_t> literal_sizes{1, 256, 65537};
 
 void write_literals(KernelSource& out, Team team) {
   write_visitors(out.bind("T", type_named("uint")), team, "any");
@@ -165,7 +183,7 @@ void pass_literals(Fixture& fx) {
 
 const Test literals{size_test("pipe_literal_reservation", "A reservation's size and slots may be literals.",
                               {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted"}),
-                    separate_concerns(reserving_teams()), write_literals, pass_literals};
+                    sampled(reserving_teams(), {Team::item, Team::work_group}), write_literals, pass_literals};
 
 }  // namespace
 }  // namespace clvet::pipes

@@ -10,16 +10,17 @@ constexpr uint32_t factor = 11;
 /// The kernel comes last, and uses a macro from the first line.
 std::string source_of_length(size_t length) {
   std::string source = concat("#define FACTOR ", factor, "u\n");
-  const std::string kernel = "kernel void run(global const uint* in, global uint* out) {\n"
-                             "  out[get_global_id(0)] = in[get_global_id(0)] * FACTOR;\n}\n";
+  const std::string kernel =
+      "kernel void run(global const uint* in, global uint* out) {\n"
+      "  out[get_global_id(0)] = in[get_global_id(0)] * FACTOR;\n}\n";
   while (source.size() + kernel.size() < length) source += source.size() % 64 == 0 ? '\n' : ' ';
   return source + kernel;
 }
 
 /// Host memory with the text, and then bytes that are no OpenCL C.
 Text staged_text(const Fixture& fx, const std::string& contents) {
-  const Traced<uint8_t*> memory =
-      fx.calls().host_memory(contents.size() + 64, {reinterpret_cast<const uint8_t*>(contents.data()), contents.size()});
+  const Traced<uint8_t*> memory = fx.calls().host_memory(
+      contents.size() + 64, {reinterpret_cast<const uint8_t*>(contents.data()), contents.size()});
   return {reinterpret_cast<const char*>(memory.value), memory.text};
 }
 
@@ -35,10 +36,10 @@ void expect_source_size(Fixture& fx, const Program& program, size_t length) {
 void pass_long_source(Fixture& fx, size_t length, bool has_length) {
   const std::string source = source_of_length(length + 4096);
   Calls& calls = fx.calls();
-  const Program program = calls.create(
-      api::clCreateProgramWithSource, fx.context(), 1,
-      calls.array<const char*>("const char*", {staged_text(fx, has_length ? source : source + '\0')}),
-      has_length ? calls.sizes({source.size()}) : nullptr);
+  const Program program =
+      calls.create(api::clCreateProgramWithSource, fx.context(), 1,
+                   calls.array<const char*>("const char*", {staged_text(fx, has_length ? source : source + '\0')}),
+                   has_length ? calls.sizes({source.size()}) : nullptr);
   expect_source_size(fx, program, source.size());
   build_and_run(fx, program, options_with(fx));
 }
@@ -72,8 +73,10 @@ void use_long_names(Fixture& fx) {
   const std::string stem = "run_" + std::string(296, 'n');
   std::string source;
   for (const uint32_t each : {factor + 1, factor}) {
-    source += formatted("kernel void {}{}(global const uint* in, global uint* out) {{\n"
-                        "  out[get_global_id(0)] = in[get_global_id(0)] * {}u;\n}}\n", stem, each, each);
+    source += formatted(
+        "kernel void {}{}(global const uint* in, global uint* out) {{\n"
+        "  out[get_global_id(0)] = in[get_global_id(0)] * {}u;\n}}\n",
+        stem, each, each);
   }
   build_and_run(fx, from_source(fx, text(fx, source)), options_with(fx), concat(stem, factor));
 }

@@ -19,7 +19,8 @@ Axis<Command> commands() {
 struct Move {
   Move(Fixture& fx, Sharing sharing, Command kind, size_t bytes)
       : command(kind),
-        from(allocation(fx, kind == Command::copy_in ? Sharing::system : sharing, kind == Command::fill ? 1 : bytes)),
+        from(allocation(fx, kind == Command::copy_in ? Sharing::system : sharing,
+                        kind == Command::fill ? 1 : bytes)),
         to(allocation(fx, kind == Command::copy_out ? Sharing::system : sharing, bytes)) {}
 
   static Allocation allocation(Fixture& fx, Sharing sharing, size_t bytes) {
@@ -51,11 +52,13 @@ struct Move {
 };
 
 /// The comparison maps all of a coarse-grained allocation.
-const Test many{svm_test("svm_many_bytes", "A copy, a fill and a map take more bytes than 24 bits can count.", {"svm.copy-fill"}),
+const Test many{svm_test("svm_many_bytes", "A copy, a fill and a map take more bytes than 24 bits can count.",
+                         {"svm.copy-fill"}),
                 sharings({Sharing::coarse_grain}) * commands() * default_tier(), no_kernel,
                 [](Fixture& fx, Sharing sharing, Command command) {
                   const size_t count = past_narrow_fields.back();
-                  if (count + 512 > fx.device().max_allocation_bytes) Fixture::skip("needs a larger allocation than the device allows");
+                  if (count + 512 > fx.device().max_allocation_bytes)
+                    Fixture::skip("needs a larger allocation than the device allows");
                   Move move(fx, sharing, command, count + 512);
                   fx.wait({move.enqueue(fx, {fx.queue()}, 3, count)});
                   move.to.expect_model(fx, "the target");
@@ -76,12 +79,14 @@ void order_small_commands(Fixture& fx, bool is_same_queue, Sharing sharing, Comm
   }
   force_order(fx, {gate}, queues);
   fx.wait(events);
-  for (size_t i = 0; i < moves.size(); ++i) moves[i].to.expect_model(fx, "the target of " + counted(spans[i].second, "byte"));
+  for (size_t i = 0; i < moves.size(); ++i)
+    moves[i].to.expect_model(fx, "the target of " + counted(spans[i].second, "byte"));
 }
 
-const Test small{svm_test("svm_small_command", "A copy or fill of a few bytes waits for the command before it.", {"svm.commands"}),
-                 separate_concerns(choices<bool>({{"in_order", true}, {"other_queue", false}})) * buffer_sharings() *
-                     commands() * default_tier(),
+const Test small{svm_test("svm_small_command", "A copy or fill of a few bytes waits for the command before it.",
+                          {"svm.commands"}),
+                 separate_concerns(choices<bool>({{"in_order", true}, {"other_queue", false}})) *
+                     buffer_sharings() * commands() * default_tier(),
                  no_kernel, order_small_commands};
 
 }  // namespace

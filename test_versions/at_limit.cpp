@@ -28,7 +28,8 @@ void write_arguments(KernelSource& out, const std::string& space) {
       << "#ifndef COUNT\n#define COUNT 1\n#endif\nkernel void $gather(global uint* out\n";
   for (size_t i = 0; i + 1 < most_arguments; ++i) out.bind("I", i) << "#if COUNT > $I\n  , $TYPE word$I\n#endif\n";
   out << ") {\n";
-  for (size_t i = 0; i + 1 < most_arguments; ++i) out.bind("I", i) << "#if COUNT > $I\n  out[$I] = $ATword$I;\n#endif\n";
+  for (size_t i = 0; i + 1 < most_arguments; ++i)
+    out.bind("I", i) << "#if COUNT > $I\n  out[$I] = $ATword$I;\n#endif\n";
   out << "}\n";
 }
 
@@ -43,25 +44,28 @@ void pass_most_arguments(Fixture& fx, const std::string& space) {
   const Words words = fx.rng().words(count);
   const Buffer out = fx.poisoned_words(count);
   std::vector<KernelArg> args{out};
-  for (const uint32_t word : words) args.push_back(space.empty() ? KernelArg(HostArray(Words{word})) : fx.upload(Words{word}));
+  for (const uint32_t word : words)
+    args.push_back(space.empty() ? KernelArg(HostArray(Words{word})) : fx.upload(Words{word}));
   const Kernel kernel = with_fresh_program(fx, concat("-DCOUNT=", count)).kernel("gather");
   for (size_t i = 0; i < args.size(); ++i) internal::set_kernel_arg(fx.calls(), kernel, i, args[i], {});
   fx.launch(kernel, {{1}});
   fx.expect_equal("the word of each argument", out, words);
 }
 
-const Test arguments{limit_test("version_most_arguments", "A kernel takes as many arguments as the device allows."),
-                     separate_concerns(choices<std::string>({{"values", ""}, {"global", "global"}, {"constant", "constant"}})),
-                     write_arguments, pass_most_arguments};
+const Test arguments{
+    limit_test("version_most_arguments", "A kernel takes as many arguments as the device allows."),
+    separate_concerns(choices<std::string>({{"values", ""}, {"global", "global"}, {"constant", "constant"}})),
+    write_arguments, pass_most_arguments};
 
 size_t struct_words(const Device& device) {
-  return (std::clamp<size_t>(device.max_parameter_bytes, 2 * pointer_bytes, 1 << 17) - pointer_bytes) / pointer_bytes * 2;
+  return (std::clamp<size_t>(device.max_parameter_bytes, 2 * pointer_bytes, 1 << 17) - pointer_bytes) /
+         pointer_bytes * 2;
 }
 
 void write_struct(KernelSource& out) {
   out.bind("WORDS", struct_words(out.device())) << R"(
-  typedef struct { uint words[$WORDS]; } $Block;
-  kernel void $unpack(global uint* out, $Block block) {
+  typedef struct { uint words[$WORDS]; } $block_t;
+  kernel void $unpack(global uint* out, $block_t block) {
     for (uint i = 0; i < $WORDS; ++i) out[i] = block.words[i];
   })";
 }
@@ -82,8 +86,9 @@ const Test largest_struct{limit_test("version_largest_argument", "One struct may
 
 void read_largest_constant_buffer(Fixture& fx) {
   require_legal_limit(fx, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-  const size_t bytes = std::min<cl_ulong>({fx.device_info<cl_ulong>(NAMED(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)).value,
-                                           fx.device().max_allocation_bytes, (1 << 24) + 4096});
+  const size_t bytes =
+      std::min<cl_ulong>({fx.device_info<cl_ulong>(NAMED(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)).value,
+                          fx.device().max_allocation_bytes, (1 << 24) + 4096});
   if (bytes == 0) Fixture::skip("needs constant memory");
   fx.note("bytes", concat(bytes));
   Words places;
@@ -95,15 +100,15 @@ void read_largest_constant_buffer(Fixture& fx) {
   fx.expect_equal("bytes of the constant buffer", out, table.gather(places));
 }
 
-const Test constant_buffer{limit_test("version_largest_constant_buffer", "A kernel reads all of the largest constant buffer."),
-                           once(),
-                           [](KernelSource& out) {
-                             out << R"(
+const Test constant_buffer{
+    limit_test("version_largest_constant_buffer", "A kernel reads all of the largest constant buffer."), once(),
+    [](KernelSource& out) {
+      out << R"(
   kernel void $look_up(constant uchar* table, global const uint* places, global uchar* out) {
     out[get_global_id(0)] = table[places[get_global_id(0)]];
   })";
-                           },
-                           read_largest_constant_buffer};
+    },
+    read_largest_constant_buffer};
 
 void launch_longest_groups(Fixture& fx) {
   for (const size_t dimension : {0, 1, 2}) {
@@ -114,8 +119,9 @@ void launch_longest_groups(Fixture& fx) {
   }
 }
 
-const Test longest_groups{limit_test("version_longest_group", "A work-group may be as long as allowed in each dimension."),
-                          once(), [](KernelSource& out) { write_audit_kernel(out); }, launch_longest_groups};
+const Test longest_groups{
+    limit_test("version_longest_group", "A work-group may be as long as allowed in each dimension."), once(),
+    [](KernelSource& out) { write_audit_kernel(out); }, launch_longest_groups};
 
 }  // namespace
 }  // namespace clvet::versions

@@ -17,8 +17,8 @@ uint32_t shift_for(size_t items) {
 /// of dimensions, the shift, and the low bits of the work-items that leave marks.
 Words shape_of(const Range& range, uint32_t shift) {
   Extent numbers;
-  for (auto [extent, unused] :
-       {std::pair(range.offset, 0), std::pair(range.global, 1), std::pair(range.local, range.local.empty() ? 0 : 1)}) {
+  for (auto [extent, unused] : {std::pair(range.offset, 0), std::pair(range.global, 1),
+                                std::pair(range.local, range.local.empty() ? 0 : 1)}) {
     extent.resize(3, unused);
     numbers.insert(numbers.end(), extent.begin(), extent.end());
   }

@@ -1,6 +1,7 @@
 #include "harness/suite/scale.hpp"
 
 #include <algorithm>
+#include <ctime>
 
 #include "harness/data/format.hpp"
 #include "harness/os/memory.hpp"
@@ -8,6 +9,8 @@
 
 namespace clvet {
 namespace {
+
+using Seconds = std::chrono::duration<double>;
 
 constexpr size_t page_bytes = 4096;
 /// Bytes on each side of a range that are modelled with it.
@@ -38,18 +41,22 @@ void skip_on_shortage(const std::string& label, const std::function<void()>& bod
 void for_each_count(Fixture& fx, const std::vector<size_t>& counts, const std::string& things,
                     const std::function<void(size_t count)>& body, std::chrono::seconds patience) {
   const auto label_of = [&](size_t count) { return formatted("{} {}", count, things); };
-  const auto time_for_each = [&](size_t count) {
+  const auto cost_of = [&](size_t count) {
     const auto start = std::chrono::steady_clock::now();
+    const std::clock_t processor_start = std::clock();
     fx.subcase(label_of(count), [&] { skip_on_shortage(label_of(count), [&] { body(count); }); });
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start) / count;
+    const Seconds elapsed = std::chrono::steady_clock::now() - start;
+    const Seconds processor(static_cast<double>(std::clock() - processor_start) / CLOCKS_PER_SEC);
+    // Waiting counts for less, as it is more often a busy machine's doing than a slow device's.
+    return std::clamp(processor, elapsed / 4, elapsed);
   };
-  std::chrono::duration<double> each{};
+  Seconds cost{};
   for (size_t i = 0; i < counts.size(); ++i) {
-    const auto is_too_slow = [&] { return i >= 2 && each * counts[i] > patience; };
-    // The first time may include a compiler's work, or a busy moment of the machine.
-    if (is_too_slow()) each = time_for_each(counts[i - 1]);
-    if (is_too_slow()) return fx.note("left out", label_of(counts[i]) + " or more, which would take too long");
-    each = time_for_each(counts[i]);
+    const auto is_too_slow = [&] { return i >= 2 && cost * counts[i] / counts[i - 1] > patience; };
+    // The first time may include a compiler's work.
+    if (is_too_slow()) cost = cost_of(counts[i - 1]);
+    if (is_too_slow()) return fx.note("left out", label_of(counts[i]) + " and beyond, which would take too long");
+    cost = cost_of(counts[i]);
   }
 }
 
@@ -108,7 +115,8 @@ std::vector<uint8_t> noise_bytes(size_t count, Random& random) {
   const size_t block = std::min<size_t>(count, 65521);
   std::vector<uint8_t> bytes(count);
   std::generate_n(bytes.begin(), block, [&] { return static_cast<uint8_t>(random.word()); });
-  for (size_t at = block; at < count; at += block) std::copy_n(bytes.data(), std::min(block, count - at), &bytes[at]);
+  for (size_t at = block; at < count; at += block)
+    std::copy_n(bytes.data(), std::min(block, count - at), &bytes[at]);
   return bytes;
 }
 

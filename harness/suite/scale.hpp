@@ -40,7 +40,8 @@ inline cl_uint2 halves_of(uint64_t value) {
 }
 /// The same for an array of `uint2`.
 Words table_of_halves(const std::vector<size_t>& values);
-inline constexpr const char* define_whole = "\n  #define $whole(halves) ((size_t)(halves).y << 16 << 16 | (halves).x)";
+inline constexpr const char* define_whole =
+    "\n  #define $whole(halves) ((size_t)(halves).y << 16 << 16 | (halves).x)";
 
 inline Type byte_type() { return type_named("uchar"); }
 /// Bytes that are quick to make. They repeat a random block of prime length, which no wrong pitch or cut offset

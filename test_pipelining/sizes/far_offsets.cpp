@@ -11,7 +11,8 @@ void transfer_far(Fixture& fx, const Transfer& transfer, bool is_through_sub_buf
   fx.checking(is_through_sub_buffer ? "subbuffer.aliases-parent" : transfer.rule());
   SparseBuffer sparse(fx, size);
   const auto transfer_at = [&](size_t first, size_t count) {
-    const HostArray bytes = transfer.stores ? transfer.storable(noise(fx, count), first) : sparse.load(first, count);
+    const HostArray bytes =
+        transfer.stores ? transfer.storable(noise(fx, count), first) : sparse.load(first, count);
     sparse.store(first, bytes);
     fx.scope([&] {
       Route route{{fx.queue()}, sparse.buffer(), first, first % 3, first % 2 == 0};
@@ -83,7 +84,8 @@ void fill_and_copy(Fixture& fx, size_t size) {
   for (const size_t edge : edges_below(half, room)) sparse.load(edge, room);
   fx.copy({fx.queue()}, sparse.buffer(), 0, sparse.buffer(), half, half);
   for (const size_t edge : edges_below(half, room))
-    Transfer{Transfer::Means::host, false}.perform(fx, {{fx.queue()}, sparse.buffer(), half + edge}, sparse.load(edge, room));
+    Transfer{Transfer::Means::host, false}.perform(fx, {{fx.queue()}, sparse.buffer(), half + edge},
+                                                   sparse.load(edge, room));
 }
 
 const Test whole{{.name = "buffer_far_length",
@@ -106,18 +108,22 @@ struct Rectangle {
 };
 
 template <class Entry>
-void move_with_host(Fixture& fx, const Entry& entry, const Memory& memory, const Rectangle& shape, const HostView& host) {
+void move_with_host(Fixture& fx, const Entry& entry, const Memory& memory, const Rectangle& shape,
+                    const HostView& host) {
   Calls& calls = fx.calls();
   calls.enqueue(entry, {}, fx.queue(), memory, NAMED(CL_TRUE), calls.sizes(shape.origin), calls.sizes({1, 0, 0}),
-                calls.sizes(shape.region), shape.row_pitch, shape.slice_pitch, shape.other_row_pitch, 0, host.address);
+                calls.sizes(shape.region), shape.row_pitch, shape.slice_pitch, shape.other_row_pitch, 0,
+                host.address);
 }
 
 void move_rectangle(Fixture& fx, const Transfer& transfer, SparseBuffer& sparse, const Rectangle& shape) {
   const auto& [region, origin, row_pitch, slice_pitch, other_row_pitch] = shape;
   const size_t rows = region[1] * region[2];
-  HostArray other = transfer.stores ? noise(fx, rows * other_row_pitch + 1) : HostArray(byte_type(), rows * other_row_pitch + 1);
+  HostArray other =
+      transfer.stores ? noise(fx, rows * other_row_pitch + 1) : HostArray(byte_type(), rows * other_row_pitch + 1);
   for (size_t row = 0; row < rows; ++row) {
-    const size_t first = origin[0] + (origin[1] + row % region[1]) * row_pitch + (origin[2] + row / region[1]) * slice_pitch;
+    const size_t first =
+        origin[0] + (origin[1] + row % region[1]) * row_pitch + (origin[2] + row / region[1]) * slice_pitch;
     const size_t other_first = 1 + row * other_row_pitch;
     transfer.stores ? sparse.store(first, other.slice(other_first, region[0]))
                     : other.assign(other_first, sparse.load(first, region[0]), 0, region[0]);
@@ -131,8 +137,9 @@ void move_rectangle(Fixture& fx, const Transfer& transfer, SparseBuffer& sparse,
     move_with_host(fx, api::clEnqueueReadBufferRect, memory, shape, host);
     fx.expect_equal("the host's memory", host, other);
   } else if (transfer.stores) {
-    calls.enqueue(api::clEnqueueCopyBufferRect, {}, fx.queue(), fx.upload(other).memory, memory, calls.sizes({1, 0, 0}),
-                  calls.sizes(origin), calls.sizes(region), other_row_pitch, 0, row_pitch, slice_pitch);
+    calls.enqueue(api::clEnqueueCopyBufferRect, {}, fx.queue(), fx.upload(other).memory, memory,
+                  calls.sizes({1, 0, 0}), calls.sizes(origin), calls.sizes(region), other_row_pitch, 0, row_pitch,
+                  slice_pitch);
   } else {
     const Buffer target = fx.poisoned(byte_type(), other.size());
     calls.enqueue(api::clEnqueueCopyBufferRect, {}, fx.queue(), memory, target.memory, calls.sizes(origin),
@@ -150,9 +157,12 @@ void move_long_rectangles(Fixture& fx, const Transfer& transfer) {
                                                        {{3, 2, 2}, {1, 65537, 0}, 4, 4 * 65540, 257},
                                                        {{3, 2, 2}, {1, 0, 65537}, 4, 8, 1048583},
                                                        {{3, 2, 1}, {0, 0, 0}, 4, 8, 16777259}}) {
-    fx.subcase(formatted("{} from {}, with the other end's rows {} apart", join(shape.region, "x"), join(shape.origin, ","),
-                         shape.other_row_pitch),
-               [&] { SparseBuffer sparse(fx, size_t{1} << 20); move_rectangle(fx, transfer, sparse, shape); });
+    fx.subcase(formatted("{} from {}, with the other end's rows {} apart", join(shape.region, "x"),
+                         join(shape.origin, ","), shape.other_row_pitch),
+               [&] {
+                 SparseBuffer sparse(fx, size_t{1} << 20);
+                 move_rectangle(fx, transfer, sparse, shape);
+               });
   }
 }
 
@@ -169,13 +179,14 @@ void move_scattered_rectangles(Fixture& fx, const Transfer& transfer, size_t siz
 
 const Axis<Transfer> rectangles = transfers_where([](const Transfer& transfer) { return transfer.is_rectangle; });
 
-const Test long_rectangles{{.name = "buffer_long_rectangle",
-                            .summary = "A rectangle's width, rows, slices, origin and pitches may each pass 16 bits.",
-                            .rules = {"buffer.rectangle"},
-                            .tier = Tier::standard},
-                           rectangles,
-                           no_kernel,
-                           move_long_rectangles};
+const Test long_rectangles{
+    {.name = "buffer_long_rectangle",
+     .summary = "A rectangle's width, rows, slices, origin and pitches may each pass 16 bits.",
+     .rules = {"buffer.rectangle"},
+     .tier = Tier::standard},
+    rectangles,
+    no_kernel,
+    move_long_rectangles};
 
 const Test far_rectangles{
     {.name = "buffer_far_rectangle",

@@ -11,7 +11,10 @@ const std::vector<size_t> counts{256, 4099, 65537};
 /// All events of the list are complete but its last, which is that of a held write of `data` to `buffer`.
 struct LongWait {
   LongWait(Fixture& fx, size_t length)
-      : data(noise(fx, 4096)), buffer(fx.poisoned(byte_type(), data.size())), writer(fx.new_queue()), gate(fx.user_event()) {
+      : data(noise(fx, 4096)),
+        buffer(fx.poisoned(byte_type(), data.size())),
+        writer(fx.new_queue()),
+        gate(fx.user_event()) {
     while (list.size() < std::min<size_t>(length - 1, 300)) list.push_back(fx.marker({fx.queue()}));
     fx.finish(fx.queue());
     list.resize(length - 1, Event(list.front()));
@@ -36,17 +39,17 @@ void transfer_after_list(Fixture& fx, const Transfer& transfer, size_t length) {
   fx.expect_equal("the buffer", wait.buffer, wait.data);
 }
 
-const Test transfers{
-    {.name = "queue_many_events",
-     .summary = "A command waits for the last event of a list that 8 or 16 bits cannot count.",
-     .rules = {"queue.wait-list"},
-     .needs = {Feature::opencl_1_1},
-     .tier = Tier::standard},
-    every_transfer(),
-    write_transfer,
-    [](Fixture& fx, const Transfer& transfer) {
-      for_each_count(fx, counts, "events", [&](size_t length) { transfer_after_list(fx, transfer, length); });
-    }};
+const Test transfers{{.name = "queue_many_events",
+                      .summary = "A command waits for the last event of a list that 8 or 16 bits cannot count.",
+                      .rules = {"queue.wait-list"},
+                      .needs = {Feature::opencl_1_1},
+                      .tier = Tier::standard},
+                     every_transfer(),
+                     write_transfer,
+                     [](Fixture& fx, const Transfer& transfer) {
+                       for_each_count(fx, counts, "events",
+                                      [&](size_t length) { transfer_after_list(fx, transfer, length); });
+                     }};
 
 template <Event (Workbench::*join_events)(const On&) const>
 void join_in_queue(Fixture& fx, size_t length) {
@@ -69,18 +72,19 @@ void join_on_host(Fixture& fx, size_t length) {
 
 using Joining = void (*)(Fixture&, size_t length);
 
-const Test joins{{.name = "queue_many_joined",
-                  .summary = "A marker, a barrier and the host wait for the last event of such a list.",
-                  .rules = {"queue.wait-list", "event.wait"},
-                  .needs = {Feature::opencl_1_1},
-                  .tier = Tier::standard},
-                 separate_concerns(choices<Joining>({{"by_marker", join_in_queue<&Workbench::marker>, {Feature::opencl_1_2}},
-                                                     {"by_barrier", join_in_queue<&Workbench::barrier>, {Feature::opencl_1_2}},
-                                                     {"by_host", join_on_host}})),
-                 no_kernel,
-                 [](Fixture& fx, Joining joining) {
-                   for_each_count(fx, counts, "events", [&](size_t length) { joining(fx, length); });
-                 }};
+const Test joins{
+    {.name = "queue_many_joined",
+     .summary = "A marker, a barrier and the host wait for the last event of such a list.",
+     .rules = {"queue.wait-list", "event.wait"},
+     .needs = {Feature::opencl_1_1},
+     .tier = Tier::standard},
+    separate_concerns(choices<Joining>({{"by_marker", join_in_queue<&Workbench::marker>, {Feature::opencl_1_2}},
+                                        {"by_barrier", join_in_queue<&Workbench::barrier>, {Feature::opencl_1_2}},
+                                        {"by_host", join_on_host}})),
+    no_kernel,
+    [](Fixture& fx, Joining joining) {
+      for_each_count(fx, counts, "events", [&](size_t length) { joining(fx, length); });
+    }};
 
 /// Each copy passes one byte on to the next place, so all must run, and in order.
 void hold_many_commands(Fixture& fx, bool all_wait_for_gate, size_t count) {
@@ -99,17 +103,18 @@ void hold_many_commands(Fixture& fx, bool all_wait_for_gate, size_t count) {
   fx.expect_equal("the buffer", buffer, expected);
 }
 
-const Test pending{{.name = "queue_many_pending",
-                    .summary = "More commands than 16 bits can count wait in one queue, or for one event, and all run.",
-                    .rules = {"queue.in-order"},
-                    .needs = {Feature::opencl_1_1},
-                    .tier = Tier::standard},
-                   separate_concerns(choices<bool>({{"in_one_queue", false}, {"for_one_event", true}})),
-                   no_kernel,
-                   [](Fixture& fx, bool all_wait_for_gate) {
-                     for_each_count(fx, {257, 4099, 16411, 65537}, "commands",
-                                    [&](size_t count) { hold_many_commands(fx, all_wait_for_gate, count); });
-                   }};
+const Test pending{
+    {.name = "queue_many_pending",
+     .summary = "More commands than 16 bits can count wait in one queue, or for one event, and all run.",
+     .rules = {"queue.in-order"},
+     .needs = {Feature::opencl_1_1},
+     .tier = Tier::standard},
+    separate_concerns(choices<bool>({{"in_one_queue", false}, {"for_one_event", true}})),
+    no_kernel,
+    [](Fixture& fx, bool all_wait_for_gate) {
+      for_each_count(fx, {257, 4099, 16411, 65537}, "commands",
+                     [&](size_t count) { hold_many_commands(fx, all_wait_for_gate, count); });
+    }};
 
 }  // namespace
 }  // namespace clvet::pipelining::sizes

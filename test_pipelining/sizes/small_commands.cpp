@@ -19,7 +19,8 @@ class Sandwich {
         what_(formatted("after {} at offset {}, the buffer", counted(count, "byte"), 256 + skew)),
         route_{{fx.queue()}, fx.poisoned(byte_type(), buffer_bytes), 256 + skew, skew},
         model_(noise(fx, buffer_bytes)),
-        bytes_(transfer.stores ? transfer.storable(noise(fx, count), route_.first) : model_.slice(route_.first, count)) {}
+        bytes_(transfer.stores ? transfer.storable(noise(fx, count), route_.first)
+                               : model_.slice(route_.first, count)) {}
 
   Event start_write(const On& on) { return fx_.write(on, route_.buffer, fx_.staged(model_)); }
 
@@ -68,7 +69,8 @@ void order_small_commands(Fixture& fx, Link link, const Transfer& transfer) {
   for (const size_t count : {1, 3, 4, 8, 16, 64, 256}) {
     for (const size_t skew : {0, 1}) sandwiches.emplace_back(fx, transfer, count, skew);
   }
-  const Queue first = link == Link::out_of_order ? fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) : fx.new_queue();
+  const Queue first =
+      link == Link::out_of_order ? fx.new_queue(NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) : fx.new_queue();
   std::vector<Queue> queues{first};
   const auto behind = [&](const Event& event) -> On {
     if (link == Link::in_order) return {first};

@@ -26,9 +26,11 @@ Event move_with_host(Fixture& fx, const Transfer& transfer, const Route& route, 
   Calls& calls = fx.calls();
   const auto& [queue, after] = route.on;
   if (!transfer.is_rectangle)
-    return calls.enqueue(whole, after, queue, route.buffer.memory, blocking(route), route.first, view.count, view.address);
-  return calls.enqueue(rectangle, after, queue, route.buffer.memory, blocking(route), calls.sizes({route.first, 0, 0}),
-                       calls.sizes({0, 0, 0}), calls.sizes({view.count, 1, 1}), 0, 0, 0, 0, view.address);
+    return calls.enqueue(whole, after, queue, route.buffer.memory, blocking(route), route.first, view.count,
+                         view.address);
+  return calls.enqueue(rectangle, after, queue, route.buffer.memory, blocking(route),
+                       calls.sizes({route.first, 0, 0}), calls.sizes({0, 0, 0}), calls.sizes({view.count, 1, 1}), 0,
+                       0, 0, 0, view.address);
 }
 
 Started start_with_host(Fixture& fx, const Transfer& transfer, const Route& route, const HostArray& bytes) {
@@ -59,18 +61,20 @@ Started start_map(Fixture& fx, bool stores, const Route& route, const HostArray&
 Event copy_bytes(Fixture& fx, const Transfer& transfer, const On& on, const Buffer& from, size_t from_first,
                  const Buffer& to, size_t to_first, size_t count) {
   if (transfer.means == kernel)
-    return fx.launch(on, fx.kernel("copy_bytes"), {{1}}, from, halves_of(from_first), to, halves_of(to_first), count);
+    return fx.launch(on, fx.kernel("copy_bytes"), {{1}}, from, halves_of(from_first), to, halves_of(to_first),
+                     count);
   if (!transfer.is_rectangle) return fx.copy(on, from, from_first, to, to_first, count);
   Calls& calls = fx.calls();
   return calls.enqueue(api::clEnqueueCopyBufferRect, on.after, on.queue, from.memory, to.memory,
-                       calls.sizes({from_first, 0, 0}), calls.sizes({to_first, 0, 0}), calls.sizes({count, 1, 1}), 0, 0,
-                       0, 0);
+                       calls.sizes({from_first, 0, 0}), calls.sizes({to_first, 0, 0}), calls.sizes({count, 1, 1}),
+                       0, 0, 0, 0);
 }
 
 Started start_with_buffer(Fixture& fx, const Transfer& transfer, const Route& route, const HostArray& bytes) {
   const HostArray all = skewed(bytes, route.skew);
   if (transfer.stores) {
-    return {[] {}, copy_bytes(fx, transfer, route.on, fx.upload(all), route.skew, route.buffer, route.first, bytes.size())};
+    return {[] {}, copy_bytes(fx, transfer, route.on, fx.upload(all), route.skew, route.buffer, route.first,
+                              bytes.size())};
   }
   const Buffer other = fx.poisoned(byte_type(), all.size());
   return {[&fx, other, all] { fx.expect_equal("the target of the copy", other, all); },
