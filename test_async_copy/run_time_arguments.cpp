@@ -99,10 +99,10 @@ const Test lists{{.name = "async_run_time_list",
 /// What is copied is the audit's own table of the range.
 void write_chosen(KernelSource& out) {
   write_audit_kernel(out, R"(
-    local uint2 tile[11];
-    event_t copied = async_work_group_copy(tile, shape, 11, 0);
+    local uint2 tile[9];
+    event_t copied = async_work_group_copy(tile, shape, 9, 0);
     wait_group_events(1, &copied);
-    for (uint i = 0; i < 11; ++i) holds &= tile[i].x == shape[i].x && tile[i].y == shape[i].y;)");
+    for (uint i = 0; i < 9; ++i) holds &= tile[i].x == shape[i].x && tile[i].y == shape[i].y;)");
 }
 
 const Test chosen{{.name = "async_chosen_size",

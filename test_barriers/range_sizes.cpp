@@ -47,40 +47,62 @@ const Test many_groups{{.name = "ndrange_many_groups",
                                         "groups", [&](size_t count) { audit_launch(fx, grid(count)); });
                        }};
 
-void count_items(Fixture& fx, const std::vector<size_t>& counts, const Extent& rows,
-                 std::chrono::seconds patience) {
+void count_items(Fixture& fx) {
   const size_t group = fx.limits(fx.kernel("audit")).largest({256})[0];
-  require_size_t(fx, counts.back());
-  for_each_count(
-      fx, counts, "work-items",
-      [&](size_t count) {
-        Range range = groups_along(0, ceil_div(count, group * volume(rows)), group);
-        range.global.insert(range.global.end(), rows.begin(), rows.end());
-        range.local.resize(range.global.size(), 1);
-        audit_launch(fx, range);
-      },
-      patience);
+  for_each_count(fx, past_narrow_fields, "work-items",
+                 [&](size_t count) { audit_launch(fx, groups_along(0, ceil_div(count, group), group)); });
 }
 
-void count_vast(Fixture& fx, const Extent& rows) {
-  count_items(fx, {65537, 1 << 18, 1 << 22, 1 << 26, (size_t{1} << 32) + 65537}, rows, std::chrono::seconds(20));
+const Test many_items{{.name = "ndrange_many_items",
+                       .summary = "Each of more work-items than 24 bits can count runs once and knows its place.",
+                       .rules = {"ndrange.global-id"},
+                       .tier = Tier::standard},
+                      once(),
+                      write_plain,
+                      count_items};
+
+constexpr size_t groups_per_sample = 4096;
+
+/// Nearly all groups leave at once and as a whole, so that billions of work-items cost little.
+void write_sampling(KernelSource& out) {
+  out.bind("EVERY", groups_per_sample) << R"(
+  kernel void $sample(global uint* out, uint phase, uint samples) {
+    const size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
+    if (group % $EVERY != phase || group / $EVERY >= samples) return;
+    if (get_local_id(0) != 0) return;
+    const size_t size = get_global_size(0);
+    vstore4((uint4)((uint)get_group_id(0), (uint)get_group_id(1), (uint)size, (uint)(size >> 16 >> 16)), group / $EVERY, out);
+  })";
 }
 
-const Test many_items{
-    {.name = "ndrange_many_items",
-     .summary = "Each work-item runs once and knows its place, in a range of more than 24 or 32 bits can count.",
-     .rules = {"ndrange.global-id"},
-     .tier = Tier::standard},
-    checks({{"past_24_bits", [](Fixture& fx) { count_items(fx, past_narrow_fields, {}, usual_patience); }},
-            {"past_32_bits_in_x", [](Fixture& fx) { count_vast(fx, {}); }, {}, Tier::deep},
-            {"past_32_bits_in_all",
-             [](Fixture& fx) {
-               count_vast(fx, {61, 3});
-             },
-             {},
-             Tier::deep}}),
-    write_plain,
-    run_check};
+/// The samples end with the last group.
+void sample_groups(Fixture& fx, size_t rows, size_t items) {
+  const Kernel kernel = fx.kernel("sample");
+  const size_t width = fx.limits(kernel).largest({SIZE_MAX})[0];
+  const size_t columns = ceil_div(items, rows * width);
+  Range range = groups_along(0, columns, width);
+  if (rows > 1) range = Range::of_groups({columns, rows}, {width, 1});
+  const size_t phase = (columns * rows - 1) % groups_per_sample;
+  std::vector<size_t> numbers;
+  for (size_t group = phase; group < columns * rows; group += groups_per_sample)
+    numbers.insert(numbers.end(), {group / columns << 32 | group % columns, range.global[0]});
+  const Buffer out = fx.poisoned_words(2 * numbers.size());
+  fx.launch(kernel, range, out, phase, numbers.size() / 2);
+  fx.expect_equal("each sampled group's two ids, and the halves of the global size", out, table_of_halves(numbers));
+}
+
+const Test vast{{.name = "ndrange_vast",
+                 .summary = "A range of more work-items than 32 bits can count runs up to its last group.",
+                 .rules = {"ndrange.global-id"},
+                 .tier = Tier::standard},
+                separate_concerns(choices<size_t>({{"in_x", 1}, {"in_x_and_y", 61}})),
+                write_sampling,
+                [](Fixture& fx, size_t rows) {
+                  constexpr uint64_t most = (uint64_t{1} << 32) + (1 << 20);
+                  require_size_t(fx, most);
+                  for_each_count(fx, {1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28, most}, "work-items",
+                                 [&](size_t items) { sample_groups(fx, rows, items); });
+                }};
 
 const Test many_with_barriers{
     {.name = "barrier_many_groups",

@@ -54,8 +54,8 @@ Scenarios ballots() {
   Scenario scenario = scenario_of(int_type, ballot_type, {ballot_call});
   const Scenarios any_int = single("any_int", scenario, Tier::quick);
   scenario.calls = with_booleans(scenario.calls);
-  const Scenarios varying =
-      by_any_callers(scenario, Tier::quick) + any_int + with_fixed_argument(scenario, {1}, "1");
+  const Scenarios varying = by_any_callers(scenario, Tier::quick) + any_int +
+                            with_fixed_argument(scenario, {1}, "1") + with_literal_0(scenario);
   scenario.callers = Callers::even;
   return varying + concern("active_mask", with_fixed_argument(scenario, {1}, "1"));
 }

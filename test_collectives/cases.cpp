@@ -79,6 +79,13 @@ Scenarios with_fixed_argument(Scenario scenario, const std::vector<uint64_t>& bi
   return uniform + single("constant", scenario);
 }
 
+Scenarios with_literal_0(Scenario scenario) {
+  scenario.fixed_bits = {0};
+  scenario.fixed_literal = "0";
+  scenario.argument = Argument::constant;
+  return single("literal_0", scenario);
+}
+
 CallList with_booleans(CallList calls) {
   for (Call& call : calls) {
     call.draw = [draw = call.draw](CallInstance& instance) {

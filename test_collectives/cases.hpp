@@ -35,6 +35,8 @@ Scenarios concern(const std::string& name, const Scenarios& scenarios);
 Scenarios unoptimised(const Scenarios& scenarios);
 /// Two cases in which every `x` is the same: loaded from one address, and as a literal.
 Scenarios with_fixed_argument(Scenario scenario, const std::vector<uint64_t>& bits, const std::string& literal);
+/// One case in which every `x` is the literal 0.
+Scenarios with_literal_0(Scenario scenario);
 /// The same calls with 1 for every true predicate, so that a driver which mistakes other values still meets the
 /// rest of a test.
 CallList with_booleans(CallList calls);

@@ -24,7 +24,8 @@ Scenarios votes(bool needs_all) {
   Scenario scenario = scenario_of(int_type, {vote_call(family, needs_all)});
   // There are enough groups for a dissenter of each kind in each position, even if a group is one sub-group.
   scenario.shapes = {{{45}, {96}}, {{128}, {262}}};
-  return with_both_truths(scenario, Tier::quick) + with_fixed_argument(scenario, {1}, "1");
+  return with_both_truths(scenario, Tier::quick) + with_fixed_argument(scenario, {1}, "1") +
+         with_literal_0(scenario);
 }
 
 const ScenarioTest all{core_info("all", "sub_group_all is false just when some predicate is 0, wherever it is."),

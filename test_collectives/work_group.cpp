@@ -18,7 +18,8 @@ Scenarios votes(bool needs_all) {
   Scenario scenario = scenario_of(int_type, {vote_call(family, needs_all)});
   // There are enough groups for a dissenter of each kind in each position.
   scenario.shapes = {{{67}, {140}}, {{16, 4}, {12, 12}}, {{largest_size}, {6}}};
-  return with_both_truths(scenario, Tier::quick) + with_fixed_argument(scenario, {1}, "1");
+  return with_both_truths(scenario, Tier::quick) + with_fixed_argument(scenario, {1}, "1") +
+         with_literal_0(scenario);
 }
 
 const ScenarioTest all{{.name = "work_group_all",

@@ -5,24 +5,16 @@
 namespace clvet {
 namespace {
 
-constexpr size_t most_marks = size_t{1} << 25;
-
-uint32_t shift_for(size_t items) {
-  uint32_t shift = 0;
-  while (items >> shift > most_marks) shift += 8;
-  return shift;
-}
-
-/// Three offsets, three global sizes and three local sizes, which are 0 if the driver chooses. Then come the number
-/// of dimensions, the shift, and the low bits of the work-items that leave marks.
-Words shape_of(const Range& range, uint32_t shift) {
+/// Three offsets, three global sizes, three local sizes, which are 0 if the driver chooses, and the number of
+/// dimensions.
+Words shape_of(const Range& range) {
   Extent numbers;
   for (auto [extent, unused] : {std::pair(range.offset, 0), std::pair(range.global, 1),
                                 std::pair(range.local, range.local.empty() ? 0 : 1)}) {
     extent.resize(3, unused);
     numbers.insert(numbers.end(), extent.begin(), extent.end());
   }
-  numbers.insert(numbers.end(), {range.global.size(), shift, (range.items() - 1) % (size_t{1} << shift)});
+  numbers.push_back(range.global.size());
   return table_of_halves(numbers);
 }
 
@@ -37,7 +29,7 @@ KernelSource& write_mark_function(KernelSource& out) {
   #define $full_size get_local_size
   #endif
   void $mark(global uchar* marks, global const uint2* shape, bool holds) {
-    size_t slot = 0;
+    size_t slot = 0, item = 0;
     bool is_inside = true;)";
   for (const int d : {2, 1, 0}) {
     out.bind("D", d) << R"(
@@ -49,13 +41,16 @@ KernelSource& write_mark_function(KernelSource& out) {
       holds &= start + get_local_id($D) == position && get_local_id($D) < get_local_size($D);
       holds &= get_local_size($D) == (size - start < full ? size - start : full) && covered - size < full;
       slot = slot * size + position;
+      item = item * get_local_size($D) + get_local_id($D);
     })";
   }
   return out << R"(
     holds &= get_work_dim() == shape[9].x;
-    const uint shift = shape[10].x;
-    if (is_inside && slot - (slot >> shift << shift) == shape[11].x) marks[1 + (slot >> shift)] += holds ? 1 : 16;
-    else if (!is_inside || !holds) marks[0] = 0;
+  #if __OPENCL_C_VERSION__ >= 200
+    holds &= get_global_linear_id() == slot && get_local_linear_id() == item;
+  #endif
+    if (is_inside) marks[1 + slot] += holds ? 1 : 16;
+    else marks[0] = 0;
   })";
 }
 
@@ -70,10 +65,7 @@ void write_audit_kernel(KernelSource& out, const std::string& statements) {
 }
 
 RangeAudit::RangeAudit(Fixture& fx, const Range& range)
-    : fx_(fx),
-      shift_(shift_for(range.items())),
-      shape_(fx.upload(shape_of(range, shift_))),
-      marks_(fx.poisoned(byte_type(), 2 + ((range.items() - 1) >> shift_))) {}
+    : fx_(fx), shape_(fx.upload(shape_of(range))), marks_(fx.poisoned(byte_type(), 1 + range.items())) {}
 
 void RangeAudit::expect_each_item_ran_once() const {
   std::vector<uint8_t> expected(marks_.count, poison_byte + 1);

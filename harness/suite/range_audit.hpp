@@ -1,6 +1,6 @@
 #pragma once
 
-// Checks that each work-item of a range runs once and is told its place, however many there are and whoever chooses
+// Checks that each work-item of a range runs once and is told its place, among millions and whoever chooses
 // the groups.
 
 #include "harness/suite/fixture.hpp"
@@ -24,8 +24,6 @@ class RangeAudit {
 
  private:
   Fixture& fx_;
-  /// In a vast range, only the last of every 2^shift_ work-items leaves a mark when all is well.
-  uint32_t shift_;
   Buffer shape_;
   Buffer marks_;
 };

@@ -1,6 +1,7 @@
 #include "harness/suite/scale.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 
 #include "harness/data/format.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
+constexpr Seconds patience{5};
 constexpr size_t page_bytes = 4096;
 /// Bytes on each side of a range that are modelled with it.
 constexpr size_t margin = 64;
@@ -39,7 +41,7 @@ void skip_on_shortage(const std::string& label, const std::function<void()>& bod
 }  // namespace
 
 void for_each_count(Fixture& fx, const std::vector<size_t>& counts, const std::string& things,
-                    const std::function<void(size_t count)>& body, std::chrono::seconds patience) {
+                    const std::function<void(size_t count)>& body) {
   const auto label_of = [&](size_t count) { return formatted("{} {}", count, things); };
   const auto cost_of = [&](size_t count) {
     const auto start = std::chrono::steady_clock::now();

@@ -2,7 +2,6 @@
 
 // Counts, sizes and offsets that overflow a driver's narrow fields, at a cost that any device can bear.
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <string>
@@ -15,12 +14,10 @@ namespace clvet {
 /// The first primes that do not fit in 8, 16, 20 and 24 bits.
 inline const std::vector<size_t> past_narrow_fields{257, 65537, 1048583, 16777259};
 
-inline constexpr std::chrono::seconds usual_patience{5};
-
 /// A subcase for each of the rising `counts` of `things`. From the third on, a count is left out, with a note, if
-/// the time of the one before shows that it would outlast `patience`. A lack of resources skips the case.
+/// the time of the one before shows that it would take many seconds. A lack of resources skips the case.
 void for_each_count(Fixture& fx, const std::vector<size_t>& counts, const std::string& things,
-                    const std::function<void(size_t count)>& body, std::chrono::seconds patience = usual_patience);
+                    const std::function<void(size_t count)>& body);
 
 /// A subcase for each size of an object that is used only here and there: just over 2^28 and 2^32 bytes, and the
 /// largest that the device allows. It stops, with a note, where memory runs out or where the driver takes the

@@ -67,6 +67,8 @@ const Faults of_collectives{
     "collectives",
     {{"literal_broadcast_id_has_8_bits", intel, "work_group_broadcast_1d_wide_constant_id",
       replacing("work_group_broadcast(x, id)", "work_group_broadcast(x, " + literal_as("uchar", "id") + ')')},
+     {"vote_on_literal_0_is_true", intel, "work_group_any_literal_0",
+      replacing("work_group_any(x)", "__builtin_constant_p(x) || work_group_any(x)")},
      {"sub_group_id_in_a_helper_is_0", intel, "sub_group_asked_in_helpers",
       from_line(helper, "get_sub_group_id()", "0")}}};
 

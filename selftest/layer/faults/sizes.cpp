@@ -21,6 +21,8 @@ const Faults of_barriers{
      {"global_id_is_made_with_a_24_bit_multiply", intel, "ndrange_many_items",
       replacing("get_global_id(d)",
                 "(get_group_id(d) * get_local_size(d) & 0xffffff) + get_local_id(d) + get_global_offset(d)")},
+     {"global_size_has_32_bits", intel, "ndrange_vast_in_x",
+      editing_launches([](Dimension& dimension) { dimension.global = low_bits(dimension.global, 32); })},
      {"global_offset_has_32_bits", intel, "ndrange_far_offset_groups_of_one",
       editing_launches([](Dimension& dimension) { dimension.offset = low_bits(dimension.offset, 32); })},
      {"barrier_is_elided_past_65536_groups", intel, "barrier_many_groups",
@@ -31,7 +33,7 @@ const Faults of_barriers{
       miscompiling("+ kept[", "+ kept[255 & ")},
      {"large_local_arguments_are_rounded_down", intel, "barrier_all_local_memory_five_arguments",
       editing_arguments<&Api::clSetKernelArg>([](auto, auto, size_t& size, const void* value) {
-        if (value == nullptr && size > 32768) size &= ~size_t{127};
+        if (value == nullptr && size > 32768) size &= ~size_t{4095};
       })},
      {"excess_local_memory_is_an_invalid_value", intel, "barrier_excess_local_memory",
       recoding<&Api::clEnqueueNDRangeKernel>(CL_OUT_OF_RESOURCES, CL_INVALID_VALUE)}}};
