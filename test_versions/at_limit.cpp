@@ -62,12 +62,17 @@ size_t struct_words(const Device& device) {
          pointer_bytes * 2;
 }
 
-void write_struct(KernelSource& out) {
-  out.bind("WORDS", struct_words(out.device())) << R"(
+void write_struct(KernelSource& out, bool has_literal_indices) {
+  const size_t words = struct_words(out.device());
+  out.bind("WORDS", words) << R"(
   typedef struct { uint words[$WORDS]; } $block_t;
-  kernel void $unpack(global uint* out, $block_t block) {
-    for (uint i = 0; i < $WORDS; ++i) out[i] = block.words[i];
-  })";
+  kernel void $unpack(global uint* out, $block_t block) {)";
+  if (has_literal_indices) {
+    for (size_t i = 0; i < words; ++i) out.bind("I", i) << "\n    out[$I] = block.words[$I];";
+  } else {
+    out << "\n    for (uint i = get_global_id(0); i < $WORDS; ++i) out[i] = block.words[i];";
+  }
+  out << "\n  }";
 }
 
 void pass_largest_struct(Fixture& fx) {
@@ -82,7 +87,8 @@ void pass_largest_struct(Fixture& fx) {
 }
 
 const Test largest_struct{limit_test("version_largest_argument", "One struct may take all the room for arguments."),
-                          once(), write_struct, pass_largest_struct};
+                          separate_concerns(choices<bool>({{"literal_indices", true}, {"run_time_index", false}})),
+                          write_struct, pass_largest_struct};
 
 void read_largest_constant_buffer(Fixture& fx) {
   require_legal_limit(fx, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);

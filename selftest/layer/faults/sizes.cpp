@@ -31,7 +31,7 @@ const Faults of_barriers{
       miscompiling("pass < passes", "pass < (ushort)passes")},
      {"private_index_has_8_bits_after_a_barrier", intel, "barrier_private_array",
       miscompiling("+ kept[", "+ kept[255 & ")},
-     {"large_local_arguments_are_rounded_down", intel, "barrier_all_local_memory_five_arguments",
+     {"large_local_arguments_are_rounded_down", pocl, "barrier_all_local_memory_five_arguments",
       editing_arguments<&Api::clSetKernelArg>([](auto, auto, size_t& size, const void* value) {
         if (value == nullptr && size > 32768) size &= ~size_t{4095};
       })},
