@@ -12,10 +12,10 @@ void write_plain(KernelSource& out) { write_audit_kernel(out); }
 /// Each work-item learns the group's number from the last one.
 void write_with_barrier(KernelSource& out) {
   write_audit_kernel(out, R"(
-    local uint from_last;
-    if (item == items - 1) from_last = group;
+    local uint from_last[1];
+    if (item == items - 1) from_last[0] = group;
     barrier(CLK_LOCAL_MEM_FENCE);
-    holds = from_last == group;)");
+    holds = from_last[0] == group;)");
 }
 
 /// A range with at least so many groups.
