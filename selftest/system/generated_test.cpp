@@ -95,6 +95,12 @@ TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
       "async_halo_tile", "async_large", "pipeline_overlap", "barrier_generated",
       // The simulator is not safe for host threads.
       "'thread_*'", "'generated_commands_*[5-9]'",
+      // The detector keeps a record for every byte of a buffer, and for every work-item.
+      "buffer_far", "subbuffer_far", "async_far", "'atomic_far_object_*_global'", "image_far", "'*_many_bytes'",
+      "buffer_long_rectangle", "ndrange_many", "ndrange_chosen_size_large", "barrier_many", "queue_many_pending",
+      "barrier_private_array_512_words_largest_group",
+      // The simulator makes too small a local argument, and then reports the accesses to it.
+      "barrier_excess_local_memory_past_32_bits",
       // The simulator never runs a late callback.
       "'event_callback_on_*_late'",
       // It takes the last element of a sub-buffer for part of the mapped sibling that starts right after it.
