@@ -131,6 +131,7 @@ Traced<void*> in_held_command(Fixture& fx, const Workbench& bench, const Records
   const Event gate = bench.user_event();
   watch(fx, from.memory, records);
   transfer(fx, bench, {bench.queue(), {gate}}, from, to);
+  fx.checking("object.released-while-held");
   fx.calls().release(from.memory);
   force_order(fx, {gate}, {bench.queue()}, [&] { expect_no_calls(fx, records); });
   fx.expect_equal("what the command took from the released buffer", to, data);
@@ -158,6 +159,11 @@ TestInfo destructor_test(const std::string& name, const std::string& summary, Fe
   return {.name = name, .summary = summary, .rules = {"object.destructor-callbacks"}, .needs = {version}};
 }
 
+TestInfo with_held_commands(TestInfo info) {
+  info.rules.emplace_back("object.released-while-held");
+  return info;
+}
+
 const Axis<Life> memory_lives =
     separate_concerns(choices<Life>({{"buffer", buffer},
                                      {"sub_buffer", sub_buffer},
@@ -169,20 +175,21 @@ const Axis<Life> memory_lives =
                                      {"in_held_copy", in_held_command<copy>},
                                      {"in_held_read", in_held_command<read_and_write>, {}, standard}}));
 
-const Test memory_objects{
-    destructor_test("program_memory_destructor", "A memory object's callbacks run at its end, the last first.",
-                    Feature::opencl_1_1),
-    memory_lives* a_few + only(memory_lives, {"buffer"}) * other_counts, no_kernel, live_and_end};
+const Test memory_objects{with_held_commands(destructor_test(
+                              "program_memory_destructor",
+                              "A memory object's callbacks run at its end, the last first.", Feature::opencl_1_1)),
+                          memory_lives* a_few + only(memory_lives, {"buffer"}) * other_counts, no_kernel,
+                          live_and_end};
 
 const Test host_memory{
     destructor_test("program_memory_destructor_with_host_pointer",
                     "The callbacks of a buffer on the host's memory run at its end.", Feature::opencl_1_1),
     once(), no_kernel, end_buffer_on_host_memory};
 
-const Test arguments{destructor_test("kernel_argument_destructor",
-                                     "A launch keeps its buffers alive until it has run.", Feature::opencl_1_1),
-                     choices<Life>({{"", in_held_command<launch>, {}, standard}}) * a_few, write_product,
-                     live_and_end};
+const Test arguments{
+    with_held_commands(destructor_test("kernel_argument_destructor",
+                                       "A launch keeps its buffers alive until it has run.", Feature::opencl_1_1)),
+    choices<Life>({{"", in_held_command<launch>, {}, standard}}) * a_few, write_product, live_and_end};
 
 /// `attach` makes the only thing that is left in the context when its reference is given up.
 template <void (*attach)(Fixture&, const Workbench&)>

@@ -17,6 +17,9 @@ const Rules rules{
      "behave as before."},
     {"program.source", stated, "API: Creating Program Objects",
      "A program is all of its strings in order, each up to its length or its terminator, however long or many."},
+    {"object.released-while-held", advisory, "API: Event Objects",
+     "A memory object that is released while its command waits for a user event lasts until that command has run. "
+     "The specification leaves any release at such a time undefined."},
     {"kernel.long-names", advisory, "API: Creating Kernel Objects",
      "Kernels may have names of hundreds of characters, as generated code gives them."},
     {"program.compile-link", stated, "API: Separate Compilation and Linking of Programs; Program Object Queries",
