@@ -132,7 +132,10 @@ bool conclude(const std::vector<Finding>& findings, bool is_whole, bool is_narro
   if (!is_whole) return is_good;
   // With faults left untried, the shares and the lists say more about this machine than about the tests.
   const bool is_complete = tried == findings.size();
-  is_good &= !is_complete || 10 * quickly >= 9 * tried;
+  const size_t due = count([](const Finding& each) { return each.fault->is_for_quick_tier; });
+  const size_t met = count([](const Finding& each) { return each.fault->is_for_quick_tier && each.is_quick(); });
+  std::cout << "Of the " << due << " that are for the quick tier, it caught " << met << " and must catch 90%.\n";
+  is_good &= !is_complete || 10 * met >= 9 * due;
   if (is_narrow) return is_good;
   const std::set<std::string> unproven = tests_never_failed(findings);
   std::cout << "Tests that no fault made fail: " << (unproven.empty() ? "none" : join(unproven, " ")) << '\n';

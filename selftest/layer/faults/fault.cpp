@@ -13,9 +13,9 @@ std::vector<CataloguedFault>& entries() {
 
 }  // namespace
 
-Faults::Faults(const std::string& suite, const std::vector<Fault>& faults) {
+Faults::Faults(const std::string& suite, const std::vector<Fault>& faults, bool are_for_quick_tier) {
   for (const Fault& fault : faults) {
-    entries().push_back({fault, suite});
+    entries().push_back({fault, suite, are_for_quick_tier});
     const Behaviour behaviour(fault.name, [fault](const std::string&) {
       fault.plant();
       install(fault.host.sound);

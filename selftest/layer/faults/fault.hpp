@@ -38,11 +38,20 @@ struct Fault {
 
 /// Adds faults to the catalogue. Define one at namespace scope.
 struct Faults {
-  Faults(const std::string& suite, const std::vector<Fault>& faults);
+  Faults(const std::string& suite, const std::vector<Fault>& faults) : Faults(suite, faults, true) {}
+
+ protected:
+  Faults(const std::string& suite, const std::vector<Fault>& faults, bool are_for_quick_tier);
+};
+
+/// Faults of kinds that the quick tier has no time for, and so does not answer for.
+struct DefaultTierFaults : Faults {
+  DefaultTierFaults(const std::string& suite, const std::vector<Fault>& faults) : Faults(suite, faults, false) {}
 };
 
 struct CataloguedFault : Fault {
   std::string suite;
+  bool is_for_quick_tier;
 };
 
 const std::vector<CataloguedFault>& catalogue();

@@ -24,7 +24,7 @@ Plant from_line(const std::string& text, const std::string& call, const std::str
 
 const std::string helper = "__attribute__((noinline))";
 
-const Faults of_barriers{
+const DefaultTierFaults of_barriers{
     "barriers",
     {{"group_id_in_z_is_lost_after_a_barrier", intel, "ndrange_asked_after_barriers_1_1",
       from_line("  barrier(CLK_GLOBAL_MEM_FENCE)", "get_group_id(d)", "(d) == 2 ? 0 : get_group_id(d)")},
@@ -37,12 +37,12 @@ const Faults of_barriers{
      {"barrier_with_run_time_flags_does_nothing", intel, "barrier_run_time_flags",
       with_prelude("#define barrier(flags) do { if (__builtin_constant_p(flags)) barrier(flags); } while (0)")}}};
 
-const Faults of_pipes{
+const DefaultTierFaults of_pipes{
     "pipes",
     {{"literal_reservation_has_16_bits", intel, "pipe_literal_reservation_item",
       replacing("reserve_read_pipe(p, n)", "reserve_read_pipe(p, " + literal_as("ushort", "n") + ')')}}};
 
-const Faults of_async_copies{
+const DefaultTierFaults of_async_copies{
     "async_copy",
     {{"literal_stride_has_16_bits", intel, "async_literal_global_to_local_stride",
       replacing("async_work_group_strided_copy(to, from, count, stride, event)",
@@ -52,7 +52,7 @@ const Faults of_async_copies{
       "async_run_time_list",
       with_prelude("#define LAYER_WAIT(count) if (__builtin_constant_p(count)) barrier(3)")}}};
 
-const Faults of_atomics{
+const DefaultTierFaults of_atomics{
     "atomics",
     {{"literal_operand_of_atomic_add_has_16_bits", intel, "atomic_add_int_global_wide_constants",
       replacing("atomic_add(p, v)", "atomic_add(p, " + literal_as("short", "v") + ')')},
@@ -63,7 +63,7 @@ const Faults of_atomics{
       replacing("atomic_fetch_or_explicit(p, v, order, scope)",
                 "atomic_fetch_or_explicit(p, __builtin_constant_p(scope) ? (v) : 0, order, scope)")}}};
 
-const Faults of_collectives{
+const DefaultTierFaults of_collectives{
     "collectives",
     {{"literal_broadcast_id_has_8_bits", intel, "work_group_broadcast_1d_wide_constant_id",
       replacing("work_group_broadcast(x, id)", "work_group_broadcast(x, " + literal_as("uchar", "id") + ')')},
@@ -72,7 +72,7 @@ const Faults of_collectives{
      {"sub_group_id_in_a_helper_is_0", intel, "sub_group_asked_in_helpers",
       from_line(helper, "get_sub_group_id()", "0")}}};
 
-const Faults of_address_spaces{
+const DefaultTierFaults of_address_spaces{
     "address_spaces",
     {{"literal_offset_of_vload_has_16_bits", intel, "generic_literal_offset_uint",
       replacing("vload4(offset, p)", "vload4(" + literal_as("ushort", "offset") + ", p)")}}};

@@ -13,7 +13,7 @@ void drop_last_odd_slice(Dimension& dimension) {
   if (dimension.local == 0 && dimension.index == 2 && dimension.global > 64) dimension.global &= ~size_t{1};
 }
 
-const Faults of_barriers{
+const DefaultTierFaults of_barriers{
     "barriers",
     {{"chosen_groups_drop_the_remainder", intel, "ndrange_chosen_size_large", editing_launches(drop_remainder)},
      {"chosen_groups_drop_an_odd_slice", intel, "ndrange_chosen_size_plain", editing_launches(drop_last_odd_slice)},
@@ -35,7 +35,7 @@ Plant overtaking(Strikes strikes) {
   });
 }
 
-const Faults of_pipelining{
+const DefaultTierFaults of_pipelining{
     "pipelining",
     {{"copy_of_3_bytes_moves_a_word", intel, "buffer_few_bytes_copy_from",
       editing_arguments<&Api::clEnqueueCopyBuffer>([](auto, auto, auto, auto, auto, size_t& size, auto...) {
@@ -63,33 +63,34 @@ const Faults of_pipelining{
       overtaking<&Api::clEnqueueReadBuffer>(
           [](auto, cl_bool blocks, auto, size_t size, auto...) { return blocks && size == 4; })}}};
 
-const Faults of_async_copies{
+const DefaultTierFaults of_async_copies{
     "async_copy",
     {{"copy_by_a_lone_work_item_is_one_short", intel, "async_chosen_size",
       replacing(
           "async_work_group_copy(to, from, count, event)",
           "async_work_group_copy(to, from, (count) - (get_global_size(0) * get_global_size(1) == 1), event)")}}};
 
-const Faults of_collectives{
+const DefaultTierFaults of_collectives{
     "collectives",
     {{"sub_group_of_one_reduces_to_0", intel, "sub_group_range_chosen_size",
       replacing("sub_group_reduce_add(x)", "sub_group_reduce_add(get_sub_group_size() == 1 ? 0 : (x))")}}};
 
-const Faults of_svm{
+const DefaultTierFaults of_svm{
     "svm",
     {{"svm_copy_of_a_few_bytes_overtakes", intel, "svm_small_command_in_order_coarse_copy_to_host",
       overtaking<&Api::clEnqueueSVMMemcpy>([](auto, auto, auto, size_t size, auto...) { return size <= 8; })}}};
 
-const Faults of_device_enqueue{
+const DefaultTierFaults of_device_enqueue{
     "device_enqueue",
     {{"chosen_groups_of_a_child_drop_the_remainder", intel, "enqueue_range_chosen_size",
       miscompiling("ndrange_1D(sizes[0])", "ndrange_1D(sizes[0] > 8192 ? sizes[0] & -16 : sizes[0])")}}};
 
-const Faults of_images{"images",
-                       {{"read_of_one_pixel_overtakes", intel, "image_small_command_in_order_read",
-                         overtaking<&Api::clEnqueueReadImage>([](auto, auto, auto, const size_t* region, auto...) {
-                           return region != nullptr && region[0] * region[1] * region[2] == 1;
-                         })}}};
+const DefaultTierFaults of_images{
+    "images",
+    {{"read_of_one_pixel_overtakes", intel, "image_small_command_in_order_read",
+      overtaking<&Api::clEnqueueReadImage>([](auto, auto, auto, const size_t* region, auto...) {
+        return region != nullptr && region[0] * region[1] * region[2] == 1;
+      })}}};
 
 }  // namespace
 }  // namespace clvet::layer

@@ -13,7 +13,7 @@ void narrow_group_count(Dimension& dimension) {
     dimension.global = low_bits(dimension.global / dimension.local, bits) * dimension.local;
 }
 
-const Faults of_barriers{
+const DefaultTierFaults of_barriers{
     "barriers",
     {{"group_count_has_24_bits", intel, "ndrange_many_groups_in_x", editing_launches(narrow_group_count<0, 24>)},
      {"group_count_in_z_has_16_bits", intel, "ndrange_many_groups_in_z",
@@ -71,7 +71,7 @@ void narrow_list(cl_command_queue /*queue*/, WaitList& waits) {
   waits.resize(low_bits(waits.size(), bits));
 }
 
-const Faults of_pipelining{
+const DefaultTierFaults of_pipelining{
     "pipelining",
     {{"write_offset_has_32_bits", intel, "buffer_far_offset_write", narrowing<&Api::clEnqueueWriteBuffer, 3>(32)},
      {"map_offset_has_31_bits", intel, "buffer_far_offset_map_read", narrowing<&Api::clEnqueueMapBuffer, 4>(31)},
@@ -93,7 +93,7 @@ const Faults of_pipelining{
       narrowing<&Api::clWaitForEvents, 0>(16)},
      {"ring_of_commands_has_16_bits", intel, "queue_many_pending", overflow_the_ring_of_commands}}};
 
-const Faults of_pipes{
+const DefaultTierFaults of_pipes{
     "pipes",
     {{"pipe_capacity_has_20_bits", intel, "pipe_many_packets_plain", narrowing<&Api::clCreatePipe, 3>(20)},
      {"reserved_slot_has_24_bits", intel, "pipe_far_slots_item_uchar_past_24_bits",
@@ -101,24 +101,25 @@ const Faults of_pipes{
      {"packet_count_has_24_bits", intel, "pipe_query_many_packets",
       replacing("get_pipe_num_packets(p)", "get_pipe_num_packets(p) & 0xffffff")}}};
 
-const Faults of_async_copies{
+const DefaultTierFaults of_async_copies{
     "async_copy",
     {{"copy_stride_has_32_bits", intel, "async_far_offset_global_to_local_strided_uchar",
       replacing("async_work_group_strided_copy(to, from, count, stride, event)",
                 "async_work_group_strided_copy(to, from, count, (uint)(stride), event)")}}};
 
-const Faults of_atomics{"atomics",
-                        {{"atomic_offset_has_32_bits", intel, "atomic_far_object_c11_global",
-                          miscompiling("(&objects[at], ", "(&objects[at & 0x3fffffff], ")}}};
+const DefaultTierFaults of_atomics{"atomics",
+                                   {{"atomic_offset_has_32_bits", intel, "atomic_far_object_c11_global",
+                                     miscompiling("(&objects[at], ", "(&objects[at & 0x3fffffff], ")}}};
 
-const Faults of_collectives{"collectives",
-                            {{"scan_scratch_has_65536_groups", intel, "work_group_range_many_groups",
-                              replacing("work_group_scan_exclusive_add(x)",
-                                        "work_group_scan_exclusive_add(get_group_id(0) < 65536 ? (x) : 0)")}}};
+const DefaultTierFaults of_collectives{
+    "collectives",
+    {{"scan_scratch_has_65536_groups", intel, "work_group_range_many_groups",
+      replacing("work_group_scan_exclusive_add(x)",
+                "work_group_scan_exclusive_add(get_group_id(0) < 65536 ? (x) : 0)")}}};
 
-const Faults of_address_spaces{"address_spaces",
-                               {{"generic_offset_has_32_bits", intel, "generic_far_pointer_global",
-                                 miscompiling("base + 4 * ", "base + 4 * (uint)")}}};
+const DefaultTierFaults of_address_spaces{"address_spaces",
+                                          {{"generic_offset_has_32_bits", intel, "generic_far_pointer_global",
+                                            miscompiling("base + 4 * ", "base + 4 * (uint)")}}};
 
 /// Only the newest allocation is known.
 void narrow_offsets_of_svm_fills() {
@@ -134,21 +135,22 @@ void narrow_offsets_of_svm_fills() {
   })();
 }
 
-const Faults of_svm{
+const DefaultTierFaults of_svm{
     "svm",
     {{"svm_fill_size_has_24_bits", intel, "svm_many_bytes_coarse_fill",
       narrowing<&Api::clEnqueueSVMMemFill, 4>(24)},
      {"svm_fill_offset_has_32_bits", intel, "svm_largest_allocation_coarse", narrow_offsets_of_svm_fills}}};
 
-const Faults of_device_enqueue{"device_enqueue",
-                               {{"child_offset_has_32_bits", intel, "enqueue_range_far_offset",
-                                 miscompiling("ndrange_1D(offsets[0], ", "ndrange_1D((uint)offsets[0], ")},
-                                {"child_size_has_20_bits", intel, "enqueue_range_many_groups",
-                                 miscompiling(", sizes[0], ", ", sizes[0] & 0xfffff, ")},
-                                {"child_wait_list_has_8_bits", intel, "enqueue_many_events_kernel",
-                                 miscompiling("? 1 : count, ", "? 1 : count & 255, ")}}};
+const DefaultTierFaults of_device_enqueue{
+    "device_enqueue",
+    {{"child_offset_has_32_bits", intel, "enqueue_range_far_offset",
+      miscompiling("ndrange_1D(offsets[0], ", "ndrange_1D((uint)offsets[0], ")},
+     {"child_size_has_20_bits", intel, "enqueue_range_many_groups",
+      miscompiling(", sizes[0], ", ", sizes[0] & 0xfffff, ")},
+     {"child_wait_list_has_8_bits", intel, "enqueue_many_events_kernel",
+      miscompiling("? 1 : count, ", "? 1 : count & 255, ")}}};
 
-const Faults of_images{
+const DefaultTierFaults of_images{
     "images",
     {{"image_host_pitch_has_16_bits", intel, "image_region_read_2d", narrowing<&Api::clEnqueueReadImage, 5>(16)},
      {"image_fill_stops_at_16_mb", intel, "image_many_bytes_fill",
@@ -173,7 +175,7 @@ Plant keeping_of_values(size_t (*kept)(cl_uint index)) {
   };
 }
 
-const Faults of_versions{
+const DefaultTierFaults of_versions{
     "versions",
     {{"argument_index_has_7_bits", intel, "version_most_arguments_values",
       keeping_of_values([](cl_uint index) -> size_t { return index < 128 ? SIZE_MAX : 0; })},
@@ -192,7 +194,7 @@ void cut_kernel_names() {
   });
 }
 
-const Faults of_programs{
+const DefaultTierFaults of_programs{
     "programs",
     {{"string_count_has_16_bits", intel, "program_long_list_of_strings",
       narrowing<&Api::clCreateProgramWithSource, 1>(16)},
