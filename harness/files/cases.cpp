@@ -1,5 +1,6 @@
 #include "harness/files/cases.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <nlohmann/json.hpp>
 
@@ -34,11 +35,22 @@ const SuiteDeclaration suite{{.name = file_suite, .first_words = {"file"}}};
 /// They are no rules of OpenCL, so only a run of test files has them.
 void add_rules() {
   static const Rules rules{
-      {results_rule, Strength::derived, "API: Executing Kernels",
-       "The kernel of a test file runs, stays inside its buffers and gives the values that the file lists. This "
-       "holds only if the file is right."},
+      rule_on(
+          RuleSubject::building,
+          {results_rule, Strength::derived, "API: Executing Kernels",
+           "The kernel of a test file builds, runs, stays inside its buffers and gives the values that the file "
+           "lists. This holds only if the file is right."}),
       {refusal_rule, Strength::derived, "API: Building Program Executables",
        "A program does not build if its test file says so. This holds only if the file is right."}};
+}
+
+Features needs_of(const FileTest& test) {
+  const auto is_for_images = [](const Argument& each) {
+    return each.kind == Argument::Kind::image || each.kind == Argument::Kind::sampler;
+  };
+  const bool uses_images =
+      std::ranges::any_of(test.inputs, is_for_images) || std::ranges::any_of(test.outputs, is_for_images);
+  return uses_images ? Features{Feature::images} : Features{};
 }
 
 struct Shared {
@@ -68,7 +80,7 @@ std::vector<Case> cases_of(TestFile file) {
   const auto add = [&](const std::string& label, const FileTest* test) {
     Case& made = cases.emplace_back(Case{file_suite, &shared->info, shared->info.name,
                                          shared->info.name + std::string(name_separator) + label});
-    if (test != nullptr) made.traits.concern = test->kernel;
+    if (test != nullptr) made.traits = {.needs = needs_of(*test), .concern = test->kernel};
     // The source is the file's, and is not written case by case. This only says that there is some.
     if (shared->file.binary.empty()) made.write = [](KernelSource& /*out*/) {};
     made.run = RunFileTest{shared, test};

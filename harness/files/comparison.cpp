@@ -92,6 +92,7 @@ std::optional<Difference> compare_with(const Argument& output, const HostArray& 
   const size_t values = output.count * lanes.size();
   size_t wrong = 0;
   size_t unwritten = 0;
+  size_t not_finite = 0;
   std::string table = formatted("{:>8}  {:<5} {:<32} {}\n", "index", "lane", "expected", "actual");
   for (size_t i = 0; i < values; ++i) {
     const size_t listed = i % output.lanes.size();
@@ -99,6 +100,7 @@ std::optional<Difference> compare_with(const Argument& output, const HostArray& 
     const uint64_t rank = rank_of(scalar, bits);
     if (rank >= limits.lane(listed, 0) && rank <= limits.lane(listed, 1)) continue;
     unwritten += bits == (0x0101010101010101U * poison_byte & scalar.all_bits()) ? 1 : 0;
+    not_finite += is_floating(scalar) && !std::isfinite(value_of(scalar, output.lanes[listed])) ? 1 : 0;
     if (++wrong > rows_shown) continue;
     table += formatted("{:>8}  {:<5} {:<32} {}\n", i / lanes.size(), lanes[i % lanes.size()].label,
                        shown(scalar, output.lanes[listed]), shown(scalar, bits));
@@ -109,6 +111,10 @@ std::optional<Difference> compare_with(const Argument& output, const HostArray& 
   if (ulp != 0) summary += formatted(" by more than {}{}", ulp, is_floating(scalar) ? " ulp" : "");
   if (absolute != 0) summary += formatted("{} by more than {}", ulp == 0 ? "" : " and", absolute);
   if (unwritten != 0) summary += formatted("; {} still poison", unwritten);
+  if (absolute != 0 || not_finite == wrong) {
+    table += formatted("piglit's tool does not check {}, so a file that passes there may be wrong.\n",
+                       absolute != 0 ? "a tolerance without 'ulp'" : "a listed NaN or infinity");
+  }
   return Difference{summary, table};
 }
 

@@ -57,11 +57,7 @@ Build build_of(const TestFile& file, const Device& device, const std::string& us
                            .query_text(api::clGetPlatformInfo, Traced(device.platform, "platform"),
                                        NAMED(CL_PLATFORM_EXTENSIONS)));
   }
-  const auto is_for_images = [](const Argument& each) { return each.kind >= Argument::Kind::image; };
-  const bool uses_images = std::any_of(file.tests.begin(), file.tests.end(), [&](const FileTest& test) {
-    return std::ranges::any_of(test.inputs, is_for_images) || std::ranges::any_of(test.outputs, is_for_images);
-  });
-  if ((conditions.needs_images || uses_images) && !device.has(Feature::images)) throw Unsupported("needs images");
+  if (conditions.needs_images && !device.has(Feature::images)) throw Unsupported("needs images");
 
   const Version oldest = version_from(conditions.oldest_language);
   const Version language = language_for(conditions, device);

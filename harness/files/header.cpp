@@ -19,8 +19,11 @@ constexpr std::string_view config_keys =
     "program_binary_file";
 constexpr size_t longest_text = 4096;
 
+/// Text that is pasted from a web page has no-break spaces.
 std::string without_comment(const std::string& line) {
-  return trimmed(std::string_view(line).substr(0, line.find('#')));
+  static const Regex no_break_space("\u00a0");
+  const std::string text = line.substr(0, line.find('#'));
+  return trimmed(text.find('\xa0') == std::string::npos ? text : no_break_space.with_matches_as(text, " "));
 }
 
 /// "program source" for a line "[ Program  Source ]", and nothing for a line that starts no known section.

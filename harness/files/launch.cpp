@@ -6,8 +6,9 @@
 #include "harness/data/format.hpp"
 #include "harness/data/lane_values.hpp"
 #include "harness/files/comparison.hpp"
-#include "harness/files/constants.hpp"
+#include "harness/files/images.hpp"
 #include "harness/suite/checks.hpp"
+#include "harness/suite/language_option.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -15,11 +16,20 @@ namespace {
 using Kind = Argument::Kind;
 using Contents = Argument::Contents;
 
-Traced<cl_uint> constant(const Argument& argument, size_t which) {
-  return {constant_named(argument.constants.at(which)).value, argument.constants[which]};
-}
+constexpr size_t fence_bytes = 256;
 
 std::string note_for(const Argument& output) { return formatted("output {}", output.index); }
+
+std::string title_of(const Argument& argument) {
+  return formatted("argument {} (line {})", argument.index, argument.line);
+}
+
+/// What lies between an input and its guard zone. Were it poison, a kernel that copies past the ends of both an
+/// input and an output would leave no trace.
+HostArray fence_of(const Argument& input) {
+  Random random(input.index);
+  return HostArray::random(type_named("uchar"), fence_bytes, random);
+}
 
 std::string in_hex(std::span<const uint8_t> bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -39,38 +49,6 @@ HostArray contents_of(Fixture& fx, const Argument& input) {
     array.set_lane(i / lanes, i % lanes,
                    truncated_bits(scalar, static_cast<double>(fx.rng().bits() >> 11) * 0x1p-52 - 1));
   return array;
-}
-
-Memory new_image(Fixture& fx, const Argument& image, const HostArray& contents,
-                 const Traced<cl_mem_flags>& access) {
-  Calls& calls = fx.calls();
-  const cl_image_format format{constant(image, 0).value, constant(image, 1).value};
-  const size_t height = image.count / image.image_width;
-  if (image.image_width > fx.device_info<size_t>(NAMED(CL_DEVICE_IMAGE2D_MAX_WIDTH)).value ||
-      height > fx.device_info<size_t>(NAMED(CL_DEVICE_IMAGE2D_MAX_HEIGHT)).value)
-    Fixture::skip("needs a larger image than the device allows");
-
-  std::vector<cl_image_format> offered(1024);
-  SideCalls(fx.device().version)
-      .call(api::clGetSupportedImageFormats, fx.context(), access, NAMED(CL_MEM_OBJECT_IMAGE2D), offered.size(),
-            Traced(offered.data(), "formats"), nullptr);
-  if (std::ranges::none_of(offered, [&](const cl_image_format& each) {
-        return each.image_channel_order == format.image_channel_order &&
-               each.image_channel_data_type == format.image_channel_data_type;
-      }))
-    Fixture::skip(formatted("needs the image format {}", join(image.constants, ", ")));
-
-  cl_image_desc description{};
-  description.image_type = CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = image.image_width;
-  description.image_height = height;
-  return calls.create(
-      api::clCreateImage, fx.context(),
-      Traced<cl_mem_flags>(access.value | CL_MEM_COPY_HOST_PTR, access.text + " | CL_MEM_COPY_HOST_PTR"),
-      Traced(&format, formatted("&(cl_image_format){{{}}}", join(image.constants, ", "))),
-      Traced(&description,
-             formatted("&(cl_image_desc){{CL_MEM_OBJECT_IMAGE2D, {}, {}}}", image.image_width, height)),
-      fx.staged(contents).address);
 }
 
 Program program_from_binary(Fixture& fx, const TestFile& file) {
@@ -114,9 +92,11 @@ class Launch {
     const Range& range = test_.range;
     if (range.local.empty()) return;
     limits.require(range.local);
+    const bool allows_remainders = fx_.device().has(Feature::non_uniform_groups) &&
+                                   language_in(fx_.build_options()).value_or(Version{}).major >= 2;
     for (size_t i = 0; i < range.local.size(); ++i) {
-      if (range.global[i] % range.local[i] != 0 && !fx_.device().has(Feature::non_uniform_groups))
-        Fixture::skip(formatted("needs {}", feature_info(Feature::non_uniform_groups).description));
+      if (range.global[i] % range.local[i] != 0 && !allows_remainders)
+        Fixture::skip("needs non-uniform work-groups, since local_size does not divide global_size");
     }
   }
 
@@ -126,8 +106,7 @@ class Launch {
 
   void set_input(const Argument& input) {
     if (input.kind == Kind::sampler) {
-      set(input, fx_.calls().create(api::clCreateSampler, fx_.context(), constant(input, 0), constant(input, 1),
-                                    constant(input, 2)));
+      set(input, new_sampler(fx_, input));
     } else if (input.contents == Contents::null) {
       set_null(input);
     } else if (input.kind == Kind::value) {
@@ -164,49 +143,61 @@ class Launch {
   void set_memory(const Argument& argument, const HostArray& contents, const Traced<cl_mem_flags>& access) {
     if (argument.kind == Kind::image) {
       set(argument, images_[argument.index] = new_image(fx_, argument, contents, access));
-    } else {
-      set(argument, buffers_.emplace(argument.index, fx_.writable(contents)).first->second);
+      return;
     }
+    HostArray bytes = contents.as(type_named("uchar"));
+    if (access.value != CL_MEM_WRITE_ONLY) bytes.append(fence_of(argument));
+    Buffer buffer = fx_.writable(bytes);
+    if (access.value == CL_MEM_READ_ONLY && only_fits_as_constant_without_guard(argument, buffer)) {
+      set(argument, fx_.sub_buffer(buffer, 0, argument.bytes()));
+    } else {
+      set(argument, buffer);
+    }
+    buffers_.emplace(argument.index, std::move(buffer));
   }
 
+  bool only_fits_as_constant_without_guard(const Argument& input, const Buffer& buffer) const {
+    constexpr size_t least_constant_bytes = 1024;
+    const size_t whole = buffer.bytes() + buffer.guard_bytes;
+    if (whole <= least_constant_bytes) return false;
+    const cl_ulong most = fx_.device_info<cl_ulong>(NAMED(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)).value;
+    return input.bytes() <= most && whole > most;
+  }
+
+  /// The argument's bytes, and all that follows them.
   HostView download(const Argument& argument) const {
-    if (argument.kind == Kind::image) {
-      const HostView view = fx_.landing(argument.type(), argument.count);
-      Calls& calls = fx_.calls();
-      calls.call(api::clEnqueueReadImage, fx_.queue(), images_.at(argument.index), NAMED(CL_TRUE),
-                 calls.sizes({0, 0, 0}),
-                 calls.sizes({argument.image_width, argument.count / argument.image_width, 1}), 0, 0, view.address,
-                 0, nullptr, nullptr);
-      return view;
+    if (argument.kind == Kind::buffer) return fx_.download(buffers_.at(argument.index));
+    return download_image(fx_, argument, images_.at(argument.index));
+  }
+
+  void expect_end_unwritten(const Argument& argument, const HostView& view) const {
+    const std::string what = title_of(argument);
+    expect_no_difference(fx_, what, {}, {}, {view});
+    if (view.count == argument.bytes()) return;
+    try {
+      fx_.expect_equal(what + ", past its end", view.slice(argument.bytes(), fence_bytes), fence_of(argument));
+    } catch (const Mismatch& mismatch) {
+      throw Mismatch(what + ": bytes past the end were written", mismatch.details, true);
     }
-    // An output may see the memory of an input as another type.
-    Buffer buffer = buffers_.at(argument.index);
-    buffer.type = argument.type();
-    buffer.count = argument.count;
-    return fx_.download(buffer);
   }
 
   void check() const {
-    const auto title = [](const Argument& each) {
-      return formatted("argument {} (line {})", each.index, each.line);
-    };
     std::vector<HostView> views;
     for (const Argument& output : test_.outputs) {
       const HostView& view = views.emplace_back(download(output));
-      if (test_.reports_outputs) fx_.note(note_for(output), in_hex({view.address.value, view.bytes()}));
+      if (test_.reports_outputs) fx_.note(note_for(output), in_hex({view.address.value, output.bytes()}));
     }
     // Damaged memory comes first, since it may explain wrong values.
+    for (size_t i = 0; i < views.size(); ++i) expect_end_unwritten(test_.outputs[i], views[i]);
     for (const Argument& input : test_.inputs) {
       if (buffers_.contains(input.index) && with_index(test_.outputs, input.index) == nullptr)
-        expect_no_difference(fx_, title(input), {}, {}, {download(input)});
+        expect_end_unwritten(input, download(input));
     }
-    for (size_t i = 0; i < views.size(); ++i)
-      expect_no_difference(fx_, title(test_.outputs[i]), {}, {}, {views[i]});
     for (size_t i = 0; i < views.size(); ++i) {
       const Argument& output = test_.outputs[i];
-      views[i].guard_bytes = 0;
-      if (output.contents == Contents::listed)
-        expect_output(fx_, title(output), output, views[i], test_.expects_failure);
+      if (output.contents != Contents::listed) continue;
+      expect_output(fx_, title_of(output), output, {views[i].address, output.type(), output.count},
+                    test_.expects_failure);
     }
   }
 

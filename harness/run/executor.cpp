@@ -162,16 +162,27 @@ Json Executor::build() {
   if (batch_source_.empty()) return Json::object();
 
   program_ = builder().build(calls, context_, {{device_->id, "device"}}, {batch_source_.c_str(), "source"});
-  program_has_run_ = false;
+  last_run_.clear();
   shared_journal_.write(formatted("program = {};", std::exchange(program_.text, "program")));
   return Json::object();
 }
 
+bool Executor::needs_new_program(const Case& test_case) const {
+  if (batch_build_.fresh) return !last_run_.empty();
+  // The tests of a file share its program-scope variables, but a test must not meet what it left there itself.
+  if (last_run_ != test_case.name || file_of(test_case) == nullptr || program_.value == nullptr) return false;
+  return device_->has(Feature::program_scope_variables) &&
+         SideCalls(device_->version)
+                 .query<size_t>(api::clGetProgramBuildInfo, program_, DeviceId(device_->id, "device"),
+                                NAMED(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE))
+                 .value != 0;
+}
+
 Json Executor::run(const Json& request) {
-  if (batch_build_.fresh && program_has_run_) build();
-  program_has_run_ = true;
   const Member& member = batch_.at(request.at("case"));
   const Case& test_case = member.test_case;
+  if (needs_new_program(test_case)) build();
+  last_run_ = test_case.name;
   const bool is_recorded = request.contains("subcase");
   const std::string subcase = request.value("subcase", "");
   Journal journal(statements_, is_recorded ? data_ : Journal::Sink{});

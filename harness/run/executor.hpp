@@ -41,6 +41,7 @@ class Executor {
   Json build();
   Json run(const Json& request);
   ProgramBuilder builder();
+  bool needs_new_program(const Case& test_case) const;
 
   Journal::Sink statements_;
   Journal::Sink data_;
@@ -57,7 +58,8 @@ class Executor {
   Context context_;
   Calls::Mark before_program_;
   Program program_;
-  bool program_has_run_ = false;
+  /// The last case that ran on it, if any has.
+  std::string last_run_;
 
   std::map<std::string, Member> batch_;
   std::string batch_source_;
