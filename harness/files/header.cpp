@@ -52,7 +52,7 @@ struct Entry {
   template <class Read>
   auto whole(const Read& read) const {
     WordReader words(value, line);
-    const auto result = read(words);
+    auto result = read(words);
     words.expect_end();
     return result;
   }

@@ -131,7 +131,7 @@ class Includer {
       refuse(line, formatted("the source is over the limit of {} includes, {} deep", file_limit::includes,
                              deepest_include));
     mark(path, 1);
-    add(path, read_lines(path, file_limit::file_bytes));
+    add(path, lines_of(path));
   }
 
   void mark(const fs::path& path, size_t next_line) {
@@ -149,6 +149,15 @@ class Includer {
 };
 
 }  // namespace
+
+std::vector<std::string> lines_of(const fs::path& path) {
+  // Each line takes memory of its own, so they are counted first.
+  const std::string text = read_file(path, file_limit::file_bytes);
+  if (static_cast<size_t>(std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r'))) >
+      file_limit::lines)
+    throw UsageError(formatted("{} is over the limit of {} lines", path.string(), file_limit::lines));
+  return read_lines(path, file_limit::file_bytes);
+}
 
 void set_source(TestFile& file, const std::vector<std::string>& lines) {
   Includer(file).add(file.source_path, lines);

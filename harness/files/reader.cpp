@@ -78,7 +78,7 @@ void read_program_test(TestFile& file, const Lines& lines) {
     if (std::error_code unknown; !fs::is_regular_file(path, unknown))
       refuse(program->line, "the name of a file, from this file's folder", program->file);
     file.source_path = full_path_of(path);
-    if (!program->is_binary) return set_source(file, read_lines(path, file_limit::file_bytes));
+    if (!program->is_binary) return set_source(file, lines_of(path));
     binary = read_file(path, file_limit::file_bytes);
   }
   file.binary.assign(binary.begin(), binary.end());
@@ -107,7 +107,7 @@ TestFile read_test_file(const fs::path& path, UnknownOutputs unknown) {
   // Opening a pipe could wait for ever.
   if (std::error_code missing; fs::exists(path, missing) && !fs::is_regular_file(path))
     throw UsageError(formatted("{} is not a regular file", path.string()));
-  const Lines lines = read_lines(path, file_limit::file_bytes);
+  const Lines lines = lines_of(path);
   TestFile file{.path = full_path_of(path)};
   file.source_path = file.path;
   file.name = names_for(file.path).front();

@@ -13,6 +13,7 @@ namespace clvet::internal {
 
 namespace file_limit {
 inline constexpr size_t file_bytes = size_t{16} << 20;
+inline constexpr size_t lines = 500'000;
 /// With its includes. A reproducer reads no more.
 inline constexpr size_t source_bytes = 1'000'000;
 inline constexpr size_t includes = 1000;

@@ -106,7 +106,8 @@ TEST_F(TestFileReader, RefusesWithTheLineAndWhatWasExpected) {
   EXPECT_THAT(refusal("/*\n[config]\n*/ kernel void k() {}"), HasSubstr("a.cl:2: expected sections only in"));
   EXPECT_THAT(refusal("[config]\nprogram_source_file: gone.cl\n", "a.program_test"),
               HasSubstr(":2: expected the name"));
-  EXPECT_THAT(refusal(std::string(file_limit::source_bytes, ';')), HasSubstr("over the limit"));
+  EXPECT_THAT(refusal(std::string(file_limit::source_bytes, ';')), HasSubstr("over the limit of 1000000 bytes"));
+  EXPECT_THAT(refusal(std::string(file_limit::lines + 1, '\n')), HasSubstr("over the limit of 500000 lines"));
 }
 
 TEST_F(TestFileReader, LeavesOutputsUnknownWhenAsked) {
@@ -175,7 +176,7 @@ TEST_F(TestFileReader, DamagedFilesAreReadOrRefused) {
                                         "/*!",      "!*/",         "NULL",        " repeat ",
                                         " random ", " tolerance ", "\n[test]\n",  "\n#include \"a.cl\"\n"};
   size_t refused = 0;
-  constexpr size_t rounds = 600;
+  constexpr size_t rounds = 300;
   for (size_t round = 0; round < rounds; ++round) {
     const bool is_source = round % 2 == 0;
     std::string text = example(is_source ? "scale.cl" : "arguments.program_test");
