@@ -120,7 +120,7 @@ TEST_F(TestFileSelection, PathsAndPatternsKeepApart) {
   EXPECT_THAT(listed("version_strings"), Not(HasSubstr("file_")));
   EXPECT_EQ(listed("version_strings version_strings/scale.cl"), listed("version_strings") + scale);
   EXPECT_EQ(listed("version_strings/ 'file_*__scale__*'"), scale);
-  EXPECT_EQ(listed("version_strings/ --shard 2/2"), scale);
+  EXPECT_EQ(listed("version_strings/ --shard 3/3"), scale);
   EXPECT_EQ(shell("cd version_strings && clvet run --list scale.cl ./scale.cl").output, scale);
   expect_outcome("clvet run empty", 2, "has no .cl or .program_test file");
   expect_outcome("clvet run gone.cl", 2, "there is no file or folder gone.cl");

@@ -178,12 +178,12 @@ TEST_F(TestFileReader, DamagedFilesAreReadOrRefused) {
   size_t refused = 0;
   constexpr size_t rounds = 300;
   for (size_t round = 0; round < rounds; ++round) {
-    const bool is_source = round % 2 == 0;
-    std::string text = example(is_source ? "scale.cl" : "arguments.program_test");
+    const std::filesystem::path name = random.pick({"scale.cl", "images.cl", "arguments.program_test"});
+    std::string text = example(name);
     for (size_t edits = random.between(1, 3); edits > 0; --edits)
       text.replace(random.below(text.size() + 1), random.below(6), random.pick(pieces));
     try {
-      const TestFile file = read(text, is_source ? "a.cl" : "a.program_test");
+      const TestFile file = read(text, "a" + name.extension().string());
       const std::string sent = contents_of(file);
       EXPECT_EQ(contents_of(*file_of(unpacked(sent).at(0))), sent) << text;
       for (const FileTest& test : file.tests) {
