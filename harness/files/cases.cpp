@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, absolute, ulp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, line, index, kind, type_name, count, contents, lanes, tolerance,
                                    image_width, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileTest, line, name, label, kernel, range, expects_failure, inputs, outputs,
-                                   reports_outputs)
+                                   reports_outputs, has_guard_zones)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, oldest_language, newest_language, platform_pattern, device_pattern,
                                    platform_extensions, device_extensions, needs_images)
 // Without its tests.

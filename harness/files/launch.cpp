@@ -146,14 +146,20 @@ class Launch {
       return;
     }
     HostArray bytes = contents.as(type_named("uchar"));
-    if (access.value != CL_MEM_WRITE_ONLY) bytes.append(fence_of(argument));
-    Buffer buffer = fx_.writable(bytes);
+    if (test_.has_guard_zones && access.value != CL_MEM_WRITE_ONLY) bytes.append(fence_of(argument));
+    Buffer buffer = test_.has_guard_zones ? fx_.writable(bytes) : unguarded(bytes);
     if (access.value == CL_MEM_READ_ONLY && only_fits_as_constant_without_guard(argument, buffer)) {
       set(argument, fx_.sub_buffer(buffer, 0, argument.bytes()));
     } else {
       set(argument, buffer);
     }
     buffers_.emplace(argument.index, std::move(buffer));
+  }
+
+  Buffer unguarded(const HostArray& bytes) const {
+    const Memory memory = fx_.calls().create(api::clCreateBuffer, fx_.context(), NAMED(CL_MEM_COPY_HOST_PTR),
+                                             bytes.size(), fx_.staged(bytes).address);
+    return {memory, bytes.type(), bytes.size(), 0, fx_.queue()};
   }
 
   bool only_fits_as_constant_without_guard(const Argument& input, const Buffer& buffer) const {

@@ -84,6 +84,8 @@ struct FileTest {
   std::vector<Argument> outputs{};
   /// The case's notes then hold what the outputs came to, for outputs_in().
   bool reports_outputs = false;
+  /// A guard zone is part of its buffer, so it hides an access out of bounds from a simulator.
+  bool has_guard_zones = true;
 };
 
 /// What a device must be for the file to apply to it.
