@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "harness/app/check.hpp"
 #include "harness/app/devices.hpp"
 #include "harness/app/diff.hpp"
 #include "harness/app/report.hpp"

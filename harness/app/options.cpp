@@ -290,6 +290,30 @@ void add_diff(CLI::App& parent, Command& command, DiffOptions& options) {
   app.callback([&] { command = options; });
 }
 
+void add_check(CLI::App& parent, Command& command, CheckOptions& options) {
+  CLI::App& app = *parent.add_subcommand("check", "Tell whether a kernel or a driver is at fault");
+  RunSettings& settings = options.settings;
+  add_path(app, "file", "", options.file, "A test file, or a bare kernel to print a header for");
+  add_icds(app, options.icds);
+  add_path(app, "--oclgrind", "FILE", options.oclgrind,
+           "The referee's .icd file or library (default: look for it)");
+  add_value(app, "--seed", "N", "Seed of random inputs (default: 1)", [&](const std::string& text) {
+    settings.seed = parse_number<uint64_t>("--seed", text, 0, UINT64_MAX);
+  });
+  add_count(app, "--repeat", settings.repeat, 1000, "Runs of each build on each device (default: 3)");
+  add_timeout(app, settings.timeout, "Seconds allowed for one run (default: 30); building gets more");
+  add_path(app, "--output", "DIR", options.output, "Write reproducers here (default: a new temporary folder)");
+  CLI::Option* const reduce =
+      app.add_flag("--reduce", options.reduces, "If a driver is at fault, shrink the kernel with C-Vise");
+  add_value(app, "--reduce-time", "S", "Seconds for that (default: 600)", [&](const std::string& text) {
+    options.reduce_time = os::Seconds(parse_number("--reduce-time", text, 1.0, 1e6));
+  })->needs(reduce);
+  add_path(app, "--reduction-step", "FILE", options.reduction_step, "");
+  app.get_option("--reduction-step")->group("");
+  app.get_option("file")->required();
+  app.callback([&] { command = options; });
+}
+
 }  // namespace
 
 std::string tier_name(Tier tier) { return tier_names.at(static_cast<size_t>(tier)); }
@@ -309,8 +333,11 @@ Command parse_command_line(int argc, const char* const* argv, bool has_subcomman
   ReportOptions report;
   DiffOptions diff;
   DevicesOptions devices;
+  CheckOptions check;
+  check.settings.command = shell_word(argv[0]) + " check";
   if (has_subcommands) {
     app.require_subcommand(0, 1);
+    add_check(app, command, check);
     add_report(app, command, report);
     add_diff(app, command, diff);
     CLI::App& devices_app = *app.add_subcommand("devices", "List drivers, their devices and their features");

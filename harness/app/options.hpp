@@ -76,10 +76,24 @@ struct DevicesOptions {
 
 struct RulesOptions {};
 
+struct CheckOptions {
+  std::filesystem::path file;
+  std::vector<std::string> icds;
+  /// An `.icd` file or a library. Without one, Oclgrind is looked for.
+  std::filesystem::path oclgrind;
+  RunSettings settings{.repeat = 3, .timeout = os::Seconds(30)};
+  std::filesystem::path output;
+  bool reduces = false;
+  os::Seconds reduce_time{600};
+  /// What `--reduce` has C-Vise ask, with the file's source replaced: see is_interesting().
+  std::filesystem::path reduction_step;
+};
+
 /// `--help` or `--version` has been answered.
 struct NothingToDo {};
 
-using Command = std::variant<NothingToDo, RunOptions, ReportOptions, DiffOptions, DevicesOptions, RulesOptions>;
+using Command =
+    std::variant<NothingToDo, RunOptions, ReportOptions, DiffOptions, DevicesOptions, RulesOptions, CheckOptions>;
 
 /// `clvet` has subcommands; a suite's own executable only runs. Throws UsageError.
 Command parse_command_line(int argc, const char* const* argv, bool has_subcommands);

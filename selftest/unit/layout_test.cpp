@@ -7,8 +7,9 @@ namespace clvet::internal {
 namespace {
 
 TEST(Layout, IncludesPointDownAndTheHarnessKnowsNoSuite) {
-  const std::vector<std::string> layers{"os",    "data",   "cl",  "offline", "suite", "clvet.hpp", "language",
-                                        "files", "result", "run", "gate",    "repro", "report",    "app"};
+  const std::vector<std::string> layers{"os",        "data",     "cl",     "offline", "suite",
+                                        "clvet.hpp", "language", "files",  "result",  "run",
+                                        "gate",      "repro",    "report", "check",   "app"};
   const auto level = [&](const std::string& path) {
     return std::find(layers.begin(), layers.end(), split(path, '/').at(1)) - layers.begin();
   };

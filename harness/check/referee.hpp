@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/check/front_end.hpp"
+#include "harness/check/instrumentation.hpp"
+#include "harness/check/oclgrind.hpp"
+#include "harness/check/source_text.hpp"
+
+namespace clvet::internal {
+
+struct KernelFault {
+  /// "a signed integer overflow".
+  std::string kind;
+  /// Lines of the source, and what else shows it.
+  std::vector<std::string> evidence{};
+
+  bool operator==(const KernelFault&) const = default;
+};
+
+/// What the referee makes of one test. Its lists are of sentences.
+struct Opinion {
+  /// Unoptimised, and so as the kernel is written.
+  Simulation reference;
+  std::vector<KernelFault> faults{};
+  /// Why the kernel cannot be called sound, whatever the devices give.
+  std::vector<std::string> reservations{};
+  /// Why a device that differs need not be wrong.
+  std::vector<std::string> latitude{};
+  std::vector<std::string> notes{};
+  bool has_checked_arithmetic = false;
+  bool has_written_output = true;
+};
+
+/// Tells whether the kernels of one file have a single right result.
+class Referee {
+ public:
+  Referee(const TestFile& file, const FoundDevice& oclgrind, const RunSettings& settings);
+
+  Opinion opinion_on(const FileTest& test);
+  /// The outputs with other floating-point roundings. There are none if the kernel has no such arithmetic, and
+  /// nothing is returned if they cannot be had.
+  std::optional<std::vector<Outputs>> other_roundings(const FileTest& test) const;
+  std::vector<std::string> latitude_for(const DeviceIdentity& device) const;
+  const FoundDevice& device() const { return oclgrind_.device(); }
+
+ private:
+  Simulation simulate(const TestFile& file, Opinion& opinion) const;
+  void add_complaint(const Complaint& complaint, Opinion& opinion) const;
+  void try_other_schedules(const FileTest& test, bool is_size_open, Opinion& opinion) const;
+  void try_other_contents(const FileTest& test, Opinion& opinion) const;
+  void compile();
+  void check_arithmetic(const FileTest& test, Opinion& opinion) const;
+  /// Whether the guarded kernel could be run.
+  bool look_for_hazards(const FileTest& test, const Instrumented& guarded, bool is_undefined,
+                        Opinion& opinion) const;
+  Simulation run_ir(const FileTest& test, const std::string& ir) const;
+  FileTest with_local_size(FileTest test) const;
+
+  SourceText source_;
+  /// Without its tests.
+  TestFile file_;
+  Oclgrind oclgrind_;
+  /// The name of the clang that can serve Oclgrind, once that has been asked.
+  std::string clang_name_;
+  std::optional<FrontEnd> front_end_;
+  FrontEnd::Compiled compiled_;
+};
+
+}  // namespace clvet::internal
