@@ -19,10 +19,10 @@ kernel void sum_neighbours(global uint* sums, global const uchar* image) {
   local uchar tile[HEIGHT + 2][WIDTH + 2];
   const size_t pitch = get_global_size(0) + 2;
   global const uchar* corner = image + get_group_id(1) * HEIGHT * pitch + get_group_id(0) * WIDTH;
-  event_t copied = 0;
-  for (int row = 0; row < HEIGHT + 2; ++row)
-    copied = async_work_group_copy(tile[row], corner + row * pitch, WIDTH + 2, copied);
-  wait_group_events(1, &copied);
+  for (size_t y = get_local_id(1); y < HEIGHT + 2; y += HEIGHT) {
+    for (size_t x = get_local_id(0); x < WIDTH + 2; x += WIDTH) tile[y][x] = corner[y * pitch + x];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   uint sum = 0;
   for (int y = 0; y < 3; ++y) {

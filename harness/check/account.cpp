@@ -20,7 +20,7 @@ std::string paragraph(const std::string& text, size_t indent) {
 }
 
 std::string trials_text(const Judgement& judgement) {
-  std::string text;
+  std::string text = judgement.trials.empty() ? "" : formatted("Compared with {}:\n", judgement.standard);
   const FoundDevice* last = nullptr;
   for (const Trial& trial : judgement.trials) {
     if (trial.device != last) text += paragraph(describe(trial.device->identity), 2);
@@ -31,8 +31,11 @@ std::string trials_text(const Judgement& judgement) {
   return text;
 }
 
-std::string faults_text(const std::vector<KernelFault>& faults) {
+std::string faults_text(std::vector<KernelFault> faults) {
   constexpr size_t most_shown = 5;
+  // A race is more often the cause of the other faults than their effect.
+  std::ranges::stable_partition(faults,
+                                [](const KernelFault& each) { return each.kind.starts_with("a data race"); });
   std::string text;
   for (size_t i = 0; i < std::min(faults.size(), most_shown); ++i)
     text += paragraph(formatted("It has {}.\n{}", faults[i].kind, join(faults[i].evidence, "\n")), 2);

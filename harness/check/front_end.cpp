@@ -41,6 +41,8 @@ FrontEnd::Compiled FrontEnd::compile(const TestFile& file, const DeviceIdentity&
   arguments.insert(arguments.end(), {"-S", "-emit-llvm", "-gline-tables-only", "-fno-discard-value-names",
                                      "-fgnu89-inline", "-fno-builtin", "-Wuninitialized", "-Xclang",
                                      "-cl-ext=-all,+" + join(device.extensions, ",+")});
+  // The quicker table of built-in functions gives wait_group_events a generic pointer, which Oclgrind lacks.
+  arguments.insert(arguments.end(), {"-cl-no-stdinc", "-Xclang", "-finclude-default-header"});
   Compiled compiled{run(file.source, arguments)};
   static const Regex warning(R"(/input:(\d{1,9}):\d+: warning: (.*) \[-W([\w-]+)\]$)");
   for (const std::string& line : split(read_file(scratch_ / "log", most_bytes), '\n')) {

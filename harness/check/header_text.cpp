@@ -150,7 +150,7 @@ Range range_for(const std::string& attributes, const std::string& body) {
   static const Regex required(
       R"(reqd_work_group_size\s*\(\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,3})\s*\))");
   const auto uses = [&](int dimension) {
-    return !first_match(formatted(R"(get_\w+_id\s*\(\s*{}\s*\))", dimension), body).empty();
+    return has_match(formatted(R"(get_\w+_id\s*\(\s*{}\s*\))", dimension), body);
   };
   Extent group = uses(2) ? Extent{2, 2, 2} : uses(1) ? Extent{4, 4} : Extent{32};
   if (const auto parts = required.groups_in(attributes); !parts.empty()) {

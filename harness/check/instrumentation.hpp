@@ -2,25 +2,9 @@
 
 // Oclgrind does not check arithmetic. These edits of a kernel's unoptimised LLVM IR make it do so.
 
-#include <optional>
-#include <string>
-#include <vector>
+#include "harness/check/ir_editor.hpp"
 
 namespace clvet::internal {
-
-/// An operation that is guarded, and its line in the source.
-struct Hazard {
-  std::string kind;
-  size_t line;
-};
-
-struct Instrumented {
-  std::string ir;
-  /// When hazard N strikes, the kernel reads from the invalid address `first_hazard_address` + N.
-  std::vector<Hazard> hazards;
-};
-
-inline constexpr size_t first_hazard_address = 0xc1000000;
 
 /// Guards the operations that can be undefined behaviour.
 Instrumented guarding_undefined(const std::string& ir);

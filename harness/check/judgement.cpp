@@ -33,6 +33,9 @@ class Judge {
 
   Judgement judge(const std::vector<std::string>& absent) {
     const Simulation& reference = opinion_.reference;
+    out_.standard = is_all_listed_          ? "the listed values"
+                    : reference.has_ended() ? "Oclgrind's results"
+                                            : "the first results";
     if (reference.has_ended()) out_.expected = expecting(out_.expected, reference.outputs);
     listed_miss_ = reference.has_ended() ? first_miss(out_.expected, reference.outputs) : std::nullopt;
     for (Trial& trial : out_.trials) {
@@ -59,7 +62,7 @@ class Judge {
     if (result.status == Status::error || cause.symptom == Symptom::refused_call) return Outcome::unclear;
     if (cause.symptom != Symptom::refused_build) return Outcome::wrong;
     const bool lacks_type =
-        !trial.device->identity.offers("cl_khr_fp64") && !first_match(R"(\bdouble\d*\b)", source_.code()).empty();
+        !trial.device->identity.offers("cl_khr_fp64") && has_match(R"(\bdouble\d*\b)", source_.code());
     // Compilers differ in their extensions and in what they let pass, so an error in the source may be right.
     return lacks_type                                                                ? Outcome::cannot_run
            : first_error(result.details) || cause.code != "CL_BUILD_PROGRAM_FAILURE" ? Outcome::unclear
@@ -117,10 +120,10 @@ class Judge {
     };
   }
 
-  void blame_listed_values(const std::string& witnesses, const std::string& summary, const std::string& table) {
+  void blame_listed_values(std::string_view reason) {
     out_.faults.push_back(
         {formatted("other results than the test on line {} lists, so it or the list is wrong", out_.expected.line),
-         {formatted("{} {}", witnesses, summary), table}});
+         {formatted("{} On Oclgrind, {}", reason, listed_miss_->summary), listed_miss_->table}});
   }
 
   void judge_without_referee() {
@@ -150,7 +153,7 @@ class Judge {
       out_.reasons = {
           formatted("The referee could not run the kernel, so it may have a race or another fault. "
                     "Oclgrind: {}.",
-                    opinion_.reference.obstacle)};
+                    first_error(own.details) ? first_error(own.details)->second : opinion_.reference.obstacle)};
       if (own.status == Status::timeout)
         out_.reasons.emplace_back("It is slow: try less work, or a longer --timeout.");
     }
@@ -184,12 +187,11 @@ class Judge {
       out_.reasons = {
           "The listed values are missed by floating-point differences that the specification allows. "
           "Give the output a tolerance."};
-    } else if (!is_ever_met && platforms_where(gives(opinion_.reference.outputs)) != 0 && roundings_) {
-      blame_listed_values("No device gives them, nor does Oclgrind. In", listed_miss_->summary,
-                          listed_miss_->table);
+    } else if (!is_ever_met && platforms_where(gives(opinion_.reference.outputs)) != 0 && roundings_ &&
+               opinion_.latitude.empty()) {
+      blame_listed_values("No device gives them.");
     } else if (!is_ever_met && roundings_ && !roundings_->empty() && opinion_.latitude.empty()) {
-      blame_listed_values("Rounding does not explain it. On Oclgrind, in", listed_miss_->summary,
-                          listed_miss_->table);
+      blame_listed_values("Rounding does not explain it.");
     } else {
       out_.reasons = {"The devices, Oclgrind and the listed values do not agree on one result."};
       add_doubts();

@@ -26,6 +26,8 @@ struct Judgement {
   std::vector<Trial> trials;
   /// The test, with the referee's values where it had none.
   FileTest expected;
+  /// Whose values those are.
+  std::string standard{};
   std::vector<KernelFault> faults{};
   /// Sentences: why it is undecided, or why the blame is fair.
   std::vector<std::string> reasons{};

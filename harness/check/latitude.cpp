@@ -66,10 +66,14 @@ std::vector<std::string> latitude_in(const TestFile& file, const FileTest& test,
     if (const std::string word = first_match(pattern, words); !word.empty())
       reasons.push_back(formatted("The kernel uses {}, {}.", word, reason));
   }
-  if (ir.empty() ? !first_match(R"(\batom(ic)?_)", words).empty() : !atomics_commute(ir))
+  if (ir.empty() ? has_match(R"(\batom(ic)?_)", words) : !atomics_commute(ir))
     reasons.emplace_back("The order of the kernel's atomics may matter, and the referee tried only two orders.");
-  if (!first_match(R"((?m)^  %(?!sub\.ptr)\S+ = ptrtoint )", ir).empty())
+  if (has_match(R"((?m)^  %(?!sub\.ptr)\S+ = ptrtoint )", ir))
     reasons.emplace_back("The kernel makes an integer of an address, which differs between devices.");
+  const std::string pointer = R"((i16|i32|i64|float|double)( addrspace\(\d\))?\*)";
+  if (has_match(formatted("= bitcast {0} \\S+ to {0},", pointer), ir))
+    reasons.emplace_back(
+        "The kernel casts a pointer to another type's, and compilers may assume that it does not.");
   const std::string group_word = first_match(R"(\b(get_\w*(local|group)\w*|(__)?local|\w*work_group\w*)\b)", words);
   if (test.range.local.empty() && !group_word.empty())
     reasons.push_back(
@@ -89,7 +93,7 @@ std::vector<std::string> latitude_of(const DeviceIdentity& device, const DeviceI
         add_missing(reasons, {formatted("The kernel asks for {}, which differs between devices.", parts[1])});
     }
   }
-  if (!device.offers("cl_khr_fp64") && !first_match(R"(\bdouble\b)", ir).empty())
+  if (!device.offers("cl_khr_fp64") && has_match(R"(\bdouble\b)", ir))
     reasons.emplace_back("The kernel has double-precision values, such as 0.1, and a device has only floats.");
   return reasons;
 }

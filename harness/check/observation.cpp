@@ -11,13 +11,13 @@ namespace clvet::internal {
 
 bool is_interrupted() { return os::interrupt_signal() != 0; }
 
-std::vector<std::vector<Observation>> observe(TestFile file, const FoundDevice& device,
-                                              const RunSettings& settings) {
+std::vector<std::vector<Observation>> observe(TestFile file, const FoundDevice& device, const RunSettings& settings,
+                                              const std::function<bool()>& cancelled) {
   for (FileTest& test : file.tests) {
     test = without_values(std::move(test));
     test.reports_outputs = true;
   }
-  Worker worker(device, settings, is_interrupted);
+  Worker worker(device, settings, cancelled);
   std::optional<Result> obstacle;
   std::vector<std::vector<Observation>> observations;
   const std::vector<Case> cases = cases_of(file);

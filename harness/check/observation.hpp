@@ -26,8 +26,8 @@ struct Observation {
 bool is_interrupted();
 
 /// For each test, `settings.repeat` runs, or those up to the first that does not pass. Throws Cancelled.
-std::vector<std::vector<Observation>> observe(TestFile file, const FoundDevice& device,
-                                              const RunSettings& settings);
+std::vector<std::vector<Observation>> observe(TestFile file, const FoundDevice& device, const RunSettings& settings,
+                                              const std::function<bool()>& cancelled = is_interrupted);
 
 TestFile with_only(TestFile file, const FileTest& test);
 TestFile unoptimised(TestFile file);

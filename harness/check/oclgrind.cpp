@@ -7,6 +7,7 @@
 #include "harness/data/text_file.hpp"
 #include "harness/data/usage_error.hpp"
 #include "harness/os/system.hpp"
+#include "harness/run/worker_process.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -91,6 +92,23 @@ Oclgrind::Oclgrind(FoundDevice device, RunSettings settings)
   settings_.repeat = 1;
 }
 
+Observation Oclgrind::observe_until_faulty(TestFile file, Checks checks) const {
+  // A faulty kernel often never ends, and its first faults tell enough.
+  constexpr os::Seconds grace{5};
+  auto last_quiet = std::chrono::steady_clock::now();
+  const auto has_seen_enough = [&] {
+    const auto now = std::chrono::steady_clock::now();
+    if (checks != Checks::all || fs::is_empty(scratch_ / "log")) last_quiet = now;
+    return is_interrupted() || now - last_quiet > grace;
+  };
+  try {
+    return observe(std::move(file), device_, settings_, has_seen_enough).at(0).at(0);
+  } catch (const Cancelled&) {
+    if (is_interrupted()) throw;
+    return {{.status = Status::skip, .message = "it was stopped after its first reports"}};
+  }
+}
+
 Simulation Oclgrind::run(TestFile file, Checks checks) const {
   const fs::path log = scratch_ / "log";
   write_file(log, "");
@@ -108,7 +126,7 @@ Simulation Oclgrind::run(TestFile file, Checks checks) const {
   drop_conditions(file);
   file.tests.at(0).has_guard_zones = false;
   const WithoutLayers plain;
-  Simulation simulation{observe(std::move(file), device_, settings_).at(0).at(0),
+  Simulation simulation{observe_until_faulty(std::move(file), checks),
                         complaints_in(read_file(log, size_t{256} << 20))};
 
   // After a fatal error it leaves the kernel unfinished, and reports success.

@@ -42,6 +42,8 @@ class Oclgrind {
   const FoundDevice& device() const { return device_; }
 
  private:
+  Observation observe_until_faulty(TestFile file, Checks checks) const;
+
   FoundDevice device_;
   RunSettings settings_;
   os::ScratchFolder scratch_;

@@ -28,7 +28,8 @@ std::string options_for(const Judgement& judgement, const Trial& accused, const 
 
 bool write_proof(const fs::path& folder, const TestFile& file, const Judgement& judgement, const Trial& accused,
                  const RunSettings& settings) {
-  const TestFile single = with_only(file, judgement.expected);
+  TestFile single = with_only(file, judgement.expected);
+  single.source = trimmed(single.source) + '\n';
   const std::vector<Case> cases = cases_of(accused.is_optimised ? single : unoptimised(single));
   const FoundDevice& device = *accused.device;
   const Recording recording = Worker(device, settings, is_interrupted).record(cases[0], "");

@@ -13,33 +13,8 @@ namespace {
 
 using Checks = Oclgrind::Checks;
 
-/// Oclgrind's headlines, and what each means. `$1` is the pattern's group.
-const std::vector<std::pair<std::string, std::string>> fault_kinds{
-    {R"(Read-write data race at (\w+))", "a data race in $1 memory, between a read and a write"},
-    {R"(Write-write data race at (\w+))", "a data race in $1 memory, between two writes (even of one value)"},
-    {R"(Work-group divergence detected \(barrier)", "a divergent barrier, which not all of a group reach alike"},
-    {R"(Work-group divergence detected \(async)", "a divergent async copy, which not all of a group make alike"},
-    {R"(Invalid (read|write) of size)", "a $1 out of bounds"},
-    {R"(Index \(.*\) exceeds static array size)", "an index out of bounds"},
-    {"Invalid memory (load|store) .* not aligned|Unaligned address", "a misaligned access"},
-    {".*uninitialized", "a use of an uninitialised value"},
-    {"Work-item finished without waiting", "an async copy that is never waited for"},
-    {"Invalid wait event", "a wait for an invalid event"}};
-
-/// Clang's warnings of undefined behaviour that leaves no trace at run time, and of what may be such.
-const std::set<std::string> certain_warnings{"unsequenced", "integer-overflow"};
-const std::set<std::string> suspect_warnings{
-    "division-by-zero",        "return-type",          "uninitialized",
-    "sometimes-uninitialized", "array-bounds",         "int-conversion",
-    "null-dereference",        "return-stack-address", "incompatible-pointer-types",
-    "literal-conversion"};
-
 /// A byte unlike poison, of which any type makes an ordinary number.
 constexpr uint64_t other_contents = 0x4242424242424242;
-
-void add_fault(Opinion& opinion, KernelFault fault) {
-  if (std::ranges::count(opinion.faults, fault) == 0) opinion.faults.push_back(std::move(fault));
-}
 
 }  // namespace
 
@@ -52,7 +27,7 @@ Referee::Referee(const TestFile& file, const FoundDevice& oclgrind, const RunSet
 }
 
 FileTest Referee::with_local_size(FileTest test) const {
-  if (test.range.local.empty() && first_match("reqd_work_group_size", source_.code()).empty())
+  if (test.range.local.empty() && !has_match("reqd_work_group_size", source_.code()))
     test.range.local = large_group_in(test.range.global);
   return test;
 }
@@ -63,6 +38,7 @@ Opinion Referee::opinion_on(const FileTest& given) {
   opinion.reference = simulate(with_only(file_, test), opinion);
   const auto is_open = [&] { return opinion.faults.empty() && opinion.reference.has_ended(); };
   if (is_open()) try_other_schedules(test, given.range.local.empty(), opinion);
+  if (is_open()) look_behind_waits(test, opinion);
   if (is_open()) try_other_contents(test, opinion);
   if (is_open() && clang_name_.empty()) compile();
   if (is_open()) check_arithmetic(test, opinion);
@@ -91,39 +67,8 @@ Simulation Referee::simulate(const TestFile& file, Opinion& opinion) const {
       add_missing(opinion.reservations,
                   {formatted("Oclgrind could not look for uninitialised values: {}.", obstacle)});
   }
-  for (const Complaint& complaint : simulation.complaints) add_complaint(complaint, opinion);
+  for (const Complaint& complaint : simulation.complaints) add_complaint(complaint, source_, opinion);
   return simulation;
-}
-
-void Referee::add_complaint(const Complaint& complaint, Opinion& opinion) const {
-  KernelFault fault;
-  for (const auto& [pattern, kind] : fault_kinds) {
-    const Regex headline("^(?:" + pattern + ").*");
-    if (fault.kind.empty() && headline.is_in(complaint.headline)) {
-      fault.kind = kind;
-      if (const size_t at = kind.find("$1"); at != std::string::npos)
-        fault.kind.replace(at, 2, headline.groups_in(complaint.headline).at(1));
-    }
-  }
-  for (const size_t line : std::set(complaint.lines.begin(), complaint.lines.end()))
-    fault.evidence.push_back(source_.quote(line));
-
-  const auto has = [](const std::string& pattern, const std::string& text) {
-    return !first_match(pattern, text).empty();
-  };
-  std::string doubt;
-  if (fault.kind.empty()) {
-    fault.kind = '"' + complaint.headline + '"';
-    doubt = "clvet does not know what that means";
-  } else if (has("data race", fault.kind) && has("mem_fence\\b", source_.code()) &&
-             has("\\batom", source_.code())) {
-    doubt = "it does not know that atomics and fences can order accesses";
-  } else if (has("^Uninitialized value written", complaint.headline) && has("llvm.memcpy", complaint.text)) {
-    doubt = "that may be only the padding of a struct";
-  }
-  if (doubt.empty()) return add_fault(opinion, fault);
-  add_missing(opinion.reservations,
-              {formatted("Oclgrind reports {}, but {}.\n{}", fault.kind, doubt, join(fault.evidence, "\n"))});
 }
 
 void Referee::try_other_schedules(const FileTest& test, bool is_size_open, Opinion& opinion) const {
@@ -135,7 +80,7 @@ void Referee::try_other_schedules(const FileTest& test, bool is_size_open, Opini
     return std::optional<Difference>();
   };
   if (compare(in_reverse(with_only(file_, test)), "with its work-items in reverse") && opinion.faults.empty()) {
-    if (first_match("\\batom(ic)?_", source_.code()).empty()) {
+    if (!has_match("\\batom(ic)?_", source_.code())) {
       add_fault(opinion, {"a data race", {"Its results change when its work-items run in reverse."}});
     } else {
       opinion.reservations.emplace_back(
@@ -148,6 +93,26 @@ void Referee::try_other_schedules(const FileTest& test, bool is_size_open, Opini
   std::ranges::fill(in_single_items.range.local, 1);
   if (compare(with_only(file_, in_single_items), "in groups of one"))
     opinion.reservations.emplace_back("The results depend on the local size, which the driver chooses. Give one.");
+}
+
+/// Oclgrind takes a wait for copies to be a barrier, which it need not be.
+void Referee::look_behind_waits(const FileTest& test, Opinion& opinion) const {
+  if (!has_match("wait_group_events", source_.code())) return;
+  const auto races_with = [&](std::string_view wait) {
+    Simulation simulation = oclgrind_.run(unoptimised(without_copies(with_only(file_, test), wait)), Checks::races);
+    std::erase_if(simulation.complaints,
+                  [](const Complaint& each) { return !has_match("data race", each.headline); });
+    return simulation;
+  };
+  const Simulation unordered = races_with("(void)0");
+  if (unordered.has_ended() && unordered.complaints.empty()) return;
+  // Without its data the kernel may race for other reasons.
+  const Simulation ordered = races_with("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+  if (!unordered.complaints.empty() && ordered.has_ended() && ordered.complaints.empty()) {
+    for (const Complaint& complaint : unordered.complaints) add_complaint(complaint, source_, opinion);
+  } else {
+    opinion.latitude.emplace_back("The referee could not tell whether the kernel takes a wait for a barrier.");
+  }
 }
 
 void Referee::try_other_contents(const FileTest& test, Opinion& opinion) const {
@@ -239,15 +204,7 @@ bool Referee::look_for_hazards(const FileTest& test, const Instrumented& guarded
 }
 
 void Referee::check_arithmetic(const FileTest& test, Opinion& opinion) const {
-  for (const auto& [line, text, flag] : compiled_.warnings) {
-    const std::string sentence = formatted("Clang warns: {}.\n{}", text, source_.quote(line));
-    if (certain_warnings.contains(flag))
-      add_fault(opinion, {"undefined behaviour: " + text, {source_.quote(line)}});
-    if (!suspect_warnings.contains(flag)) continue;
-    // Clang has folded it away, so that no guard can tell whether it matters.
-    (flag == "division-by-zero" ? opinion.reservations : opinion.latitude).push_back(sentence);
-    if (flag != "division-by-zero") opinion.notes.push_back(sentence);
-  }
+  for (const Warning& warning : compiled_.warnings) add_warning(warning, source_, opinion);
   opinion.has_checked_arithmetic = !compiled_.ir.empty() &&
                                    look_for_hazards(test, guarding_undefined(compiled_.ir), true, opinion) &&
                                    look_for_hazards(test, guarding_unspecified(compiled_.ir), false, opinion);
@@ -263,10 +220,8 @@ void Referee::check_arithmetic(const FileTest& test, Opinion& opinion) const {
 std::optional<std::vector<Outputs>> Referee::other_roundings(const FileTest& test) const {
   std::vector<Outputs> variants;
   if (compiled_.ir.empty())
-    return first_match(R"(\b(float|double)|\d\.|\.\d)", source_.code()).empty() ? std::optional(variants)
-                                                                                : std::nullopt;
-  if (first_match(R"(= (f(add|sub|mul|div|cmp|p\w+)|call .*\b(float|double)))", compiled_.ir).empty())
-    return variants;
+    return !has_match(R"(\b(float|double)|\d\.|\.\d)", source_.code()) ? std::optional(variants) : std::nullopt;
+  if (!has_match(R"(= (f(add|sub|mul|div|cmp|p\w+)|call .*\b(float|double)))", compiled_.ir)) return variants;
   for (size_t i = 0; i < rounding_variants; ++i) {
     const Simulation simulation = run_ir(with_local_size(test), rounding_otherwise(compiled_.ir, i));
     if (!simulation.has_ended()) return {};

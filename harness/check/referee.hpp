@@ -1,36 +1,9 @@
 #pragma once
 
-#include <functional>
-
-#include "harness/check/front_end.hpp"
 #include "harness/check/instrumentation.hpp"
-#include "harness/check/oclgrind.hpp"
-#include "harness/check/source_text.hpp"
+#include "harness/check/opinion.hpp"
 
 namespace clvet::internal {
-
-struct KernelFault {
-  /// "a signed integer overflow".
-  std::string kind;
-  /// Lines of the source, and what else shows it.
-  std::vector<std::string> evidence{};
-
-  bool operator==(const KernelFault&) const = default;
-};
-
-/// What the referee makes of one test. Its lists are of sentences.
-struct Opinion {
-  /// Unoptimised, and so as the kernel is written.
-  Simulation reference;
-  std::vector<KernelFault> faults{};
-  /// Why the kernel cannot be called sound, whatever the devices give.
-  std::vector<std::string> reservations{};
-  /// Why a device that differs need not be wrong.
-  std::vector<std::string> latitude{};
-  std::vector<std::string> notes{};
-  bool has_checked_arithmetic = false;
-  bool has_written_output = true;
-};
 
 /// Tells whether the kernels of one file have a single right result.
 class Referee {
@@ -46,8 +19,9 @@ class Referee {
 
  private:
   Simulation simulate(const TestFile& file, Opinion& opinion) const;
-  void add_complaint(const Complaint& complaint, Opinion& opinion) const;
+
   void try_other_schedules(const FileTest& test, bool is_size_open, Opinion& opinion) const;
+  void look_behind_waits(const FileTest& test, Opinion& opinion) const;
   void try_other_contents(const FileTest& test, Opinion& opinion) const;
   void compile();
   void check_arithmetic(const FileTest& test, Opinion& opinion) const;

@@ -54,6 +54,15 @@ TestFile in_reverse(TestFile file) {
   return file;
 }
 
+TestFile without_copies(TestFile file, std::string_view wait) {
+  file.source = concat(
+      "#define async_work_group_copy(to, from, count, event) (event)\n"
+      "#define async_work_group_strided_copy(to, from, count, stride, event) (event)\n"
+      "#define wait_group_events(count, events) ",
+      wait, "\n#line 1\n", file.source);
+  return file;
+}
+
 Extent large_group_in(const Extent& global) {
   Extent group;
   size_t room = 64;

@@ -11,6 +11,9 @@ namespace clvet::internal {
 /// Oclgrind tell all groups apart when it looks for races.
 TestFile in_reverse(TestFile file);
 
+/// The file without its async copies, and with this statement for each wait. Its results mean nothing.
+TestFile without_copies(TestFile file, std::string_view wait);
+
 /// The largest size of at most 64 work-items that divides the range.
 Extent large_group_in(const Extent& global);
 
