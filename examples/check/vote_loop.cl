@@ -7,7 +7,7 @@ local_size: 8
 
 [test]
 arg_in: 0 buffer uint[16] repeat 1 90 7 3 22
-arg_out: 0 buffer uint[16]
+arg_out: 0 buffer uint[16] repeat 0 2 0 0 0
 !*/
 
 bool any_in_group(bool mine, local uint* votes) {

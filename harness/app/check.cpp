@@ -51,10 +51,8 @@ TestFile file_to_check(const CheckOptions& options) {
 class Check {
  public:
   Check(const CheckOptions& options, TestFile file) : options_(options), file_(std::move(file)) {
-    DeviceChoice choice = choose_devices({.icds = options.icds, .all_devices = true}, RunSettings().timeout);
-    devices_ = std::move(choice.devices);
-    if (!options.icds.empty()) absent_ = choice.problems;
-    for (const std::string& problem : choice.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
+    // Most steps of a reduction end with the referee, and so load no driver.
+    if (options.reduction_step.empty()) find_devices();
     if (const std::optional<FoundDevice> oclgrind = find_oclgrind(options.oclgrind, devices_))
       referee_.emplace(file_, *oclgrind, options.settings);
     std::erase_if(devices_, is_oclgrind);
@@ -74,6 +72,13 @@ class Check {
   }
 
  private:
+  void find_devices() {
+    DeviceChoice choice = choose_devices({.icds = options_.icds, .all_devices = true}, RunSettings().timeout);
+    devices_ = std::move(choice.devices);
+    if (!options_.icds.empty()) absent_ = choice.problems;
+    for (const std::string& problem : choice.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
+  }
+
   /// By test.
   std::vector<std::vector<Trial>> try_devices() const {
     RunSettings settings = options_.settings;
@@ -101,11 +106,12 @@ class Check {
     return judge(file_, file_.tests[index], referee_ ? &*referee_ : nullptr, opinions_[index], trials, absent_);
   }
 
-  int answer_reducer() const {
+  int answer_reducer() {
     const Opinion& opinion = opinions_.at(0);
     if (!opinion.has_checked_arithmetic || !opinion.faults.empty() || !opinion.reservations.empty() ||
         !opinion.latitude.empty())
       return 1;
+    find_devices();
     for (const Trial& accused : judge_test(0, try_devices()[0]).accused) std::cout << accusation(accused) << '\n';
     return 0;
   }

@@ -85,7 +85,7 @@ struct CheckOptions {
   std::filesystem::path output;
   bool reduces = false;
   os::Seconds reduce_time{600};
-  /// What `--reduce` has C-Vise ask, with the file's source replaced: see is_interesting().
+  /// A source to take in place of the file's. Only each accusation() is then printed, for C-Vise.
   std::filesystem::path reduction_step;
 };
 

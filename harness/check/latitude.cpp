@@ -70,6 +70,8 @@ std::vector<std::string> latitude_in(const TestFile& file, const FileTest& test,
     reasons.emplace_back("The order of the kernel's atomics may matter, and the referee tried only two orders.");
   if (has_match(R"((?m)^  %(?!sub\.ptr)\S+ = ptrtoint )", ir))
     reasons.emplace_back("The kernel makes an integer of an address, which differs between devices.");
+  if (has_match(R"(= alloca \[\d{5,} x )", ir))
+    reasons.emplace_back("The kernel has a large private array, for which a device may have no room.");
   const std::string pointer = R"((i16|i32|i64|float|double)( addrspace\(\d\))?\*)";
   if (has_match(formatted("= bitcast {0} \\S+ to {0},", pointer), ir))
     reasons.emplace_back(

@@ -27,7 +27,9 @@ std::string options_for(const Judgement& judgement, const Trial& accused, const 
 }  // namespace
 
 bool write_proof(const fs::path& folder, const TestFile& file, const Judgement& judgement, const Trial& accused,
-                 const RunSettings& settings) {
+                 RunSettings settings) {
+  // A driver that is only slow, as when it compiles at the launch, is not wrong.
+  if (accused.cause.symptom == Symptom::hang) settings.timeout = std::max(3 * settings.timeout, os::Seconds(30));
   TestFile single = with_only(file, judgement.expected);
   single.source = trimmed(single.source) + '\n';
   const std::vector<Case> cases = cases_of(accused.is_optimised ? single : unoptimised(single));
@@ -72,7 +74,8 @@ void require_reducer() {
 Reduction reduce(const TestFile& file, const Judgement& judgement, const FoundDevice& referee,
                  const RunSettings& settings, os::Seconds limit, size_t jobs) {
   // A candidate with an endless loop costs a whole time limit.
-  const double step_seconds = std::min(settings.timeout.count(), 10.0);
+  const bool is_of_hang = judgement.accused.at(0).cause.symptom == Symptom::hang;
+  const double step_seconds = is_of_hang ? settings.timeout.count() : std::min(settings.timeout.count(), 10.0);
   const os::ScratchFolder scratch(fs::temp_directory_path());
   const Trial& accused = judgement.accused.at(0);
   const std::string source = trimmed(SourceText(file).text()) + '\n';

@@ -9,7 +9,7 @@ namespace clvet::internal {
 /// Writes the reproducer and the bug report. Returns false, and writes nothing, for a crash or a hang that does not
 /// come again.
 bool write_proof(const std::filesystem::path& folder, const TestFile& file, const Judgement& judgement,
-                 const Trial& accused, const RunSettings& settings);
+                 const Trial& accused, RunSettings settings);
 
 /// A line that is the same for the same kind of failure on the same device.
 std::string accusation(const Trial& accused);

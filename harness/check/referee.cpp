@@ -34,7 +34,7 @@ FileTest Referee::with_local_size(FileTest test) const {
 
 Opinion Referee::opinion_on(const FileTest& given) {
   const FileTest test = with_local_size(without_values(given));
-  Opinion opinion;
+  Opinion opinion{.has_written_output = !test.outputs.empty()};
   opinion.reference = simulate(with_only(file_, test), opinion);
   const auto is_open = [&] { return opinion.faults.empty() && opinion.reference.has_ended(); };
   if (is_open()) try_other_schedules(test, given.range.local.empty(), opinion);

@@ -100,7 +100,7 @@ TEST_F(Check, BlamesADriverWithAReproducerAndLeavesNothingElse) {
   expect_outcome(replay + "./a.out", 0);
 }
 
-TEST_F(Check, JudgesTheExamples) {
+TEST_F(Check, FullJudgesTheExamples) {
   const Finished racy = check(in_source_tree("examples/check/vote_loop.cl"));
   EXPECT_EQ(racy.exit_code, 1);
   EXPECT_THAT(racy.output, HasSubstr("Verdict 2: the kernel is at fault.\n  It has a data race in local memory"));
@@ -108,12 +108,14 @@ TEST_F(Check, JudgesTheExamples) {
   EXPECT_EQ(sound.exit_code, 0) << sound.output;
 }
 
-TEST_F(Check, FullBlamesPocl7ForTheRotation) {
+TEST_F(Check, FullBlamesPocl7ForTheRotationAndForWhatItReducesTo) {
   if (!is_installed("pocl7") || run("barrier_rotate_in_place", "", "pocl7").exit_code != 1)
     GTEST_SKIP() << "needs the bug of PoCL 7.1";
+  const std::string options = icd("pocl7") + " --output proof ";
   EXPECT_THAT(
-      check(concat(icd("pocl7"), " --output proof ", in_source_tree("examples/check/rotate_in_place.cl"))).output,
-      HasSubstr("Verdict 3"));
+      check(options + "--reduce --reduce-time 20 " + in_source_tree("examples/check/rotate_in_place.cl")).output,
+      HasSubstr("reduced.cl"));
+  EXPECT_THAT(check(options + "proof/*/reduced.cl").output, HasSubstr("Verdict 3"));
 }
 
 TEST_F(Check, PrintsAHeaderThatFitsABareKernel) {
