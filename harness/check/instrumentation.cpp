@@ -102,7 +102,7 @@ Instrumented guarding_undefined(const std::string& ir) {
   IrEditor out;
   return out.edited(ir, [&](const IrInstruction& instruction) -> std::optional<IrValue> {
     if (!instruction.operation.ends_with(" nsw")) return {};
-    const IrValue result = out.copy(instruction);
+    IrValue result = out.copy(instruction);
     out.report("a signed integer overflow", overflows(out, instruction, result));
     return result;
   });
