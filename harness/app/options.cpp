@@ -109,7 +109,8 @@ Shard parse_shard(const std::string& text) {
 
 void add_selection_options(CLI::App& app, RunOptions& options) {
   Selection& selection = options.selection;
-  app.add_option("pattern", selection.patterns, "A test, a case, the leading words of names, or a glob")
+  app.add_option("pattern", selection.patterns,
+                 "A test, a case, the leading words of names, a glob, or a test file or a folder of them")
       ->type_name("");
   app.add_flag("--list", options.list, "Print the selected cases' names and stop; needs no device");
   add_value(app, "--tier", "TIER", "quick, default or deep",
