@@ -125,10 +125,11 @@ class Check {
     }
     std::vector<fs::path> folders;
     std::erase_if(judgement.accused, [&](const Trial& accused) {
-      const fs::path folder =
-          output() /
+      const std::string name =
           formatted("test{}-{}", index + 1,
                     folder_name(static_cast<size_t>(accused.device - devices_.data()), accused.device->identity));
+      fs::path folder = output() / name;
+      for (size_t number = 2; fs::exists(folder); ++number) folder = output() / concat(name, '.', number);
       const bool is_confirmed = write_proof(folder, file_, judgement, accused, options_.settings);
       if (is_confirmed) folders.push_back(folder);
       return !is_confirmed;
@@ -143,14 +144,19 @@ class Check {
               << account_of(judgement, opinions_[index]);
     for (const fs::path& folder : folders)
       std::cout << "  The reproducer and the bug report are in " << printable_line(folder.string()) << '\n';
-    if (options_.reduces) shrink(judgement, opinions_[index], folders);
+    if (options_.reduces) shrink(judgement, folders);
     if (file_.tests.size() > 1) std::cout << '\n';
     return judgement.kind;
   }
 
-  void shrink(const Judgement& judgement, const Opinion& opinion, const std::vector<fs::path>& folders) const {
-    if (folders.empty() || !opinion.has_checked_arithmetic) {
-      std::cout << "  It is not reduced, which needs a driver at fault and the checks of arithmetic.\n";
+  void shrink(const Judgement& judgement, const std::vector<fs::path>& folders) const {
+    if (folders.empty()) {
+      std::cout << "  It is not reduced, which needs a driver at fault.\n";
+      return;
+    }
+    // Listed values say nothing of a smaller kernel.
+    if (judgement.witness == nullptr && judgement.accused.at(0).cause.symptom == Symptom::wrong_data) {
+      std::cout << "  It is not reduced, which needs a device or a build that agrees with Oclgrind.\n";
       return;
     }
     std::cout << formatted("  Reducing it, for up to {} s.\n", options_.reduce_time.count()) << std::flush;

@@ -58,7 +58,8 @@ class Judge {
 
   Outcome outcome_of_trouble(const Trial& trial, const Result& result) const {
     const Cause& cause = result.cause;
-    if (result.status == Status::skip || cause.code == "CL_OUT_OF_RESOURCES") return Outcome::cannot_run;
+    if (result.status == Status::skip) return Outcome::cannot_run;
+    // That includes CL_OUT_OF_RESOURCES, which is also how a GPU may report a kernel that crashed.
     if (result.status == Status::error || cause.symptom == Symptom::refused_call) return Outcome::unclear;
     if (cause.symptom != Symptom::refused_build) return Outcome::wrong;
     const bool lacks_type =
@@ -163,6 +164,8 @@ class Judge {
   void add_doubts() {
     std::vector<std::string>& reasons = out_.reasons;
     add_missing(reasons, opinion_.latitude);
+    if (!opinion_.has_checked_arithmetic)
+      add_missing(reasons, {"The kernel's arithmetic was not checked, so it may overflow or divide by zero."});
     for (const Trial& trial : out_.trials) {
       if (trial.outcome != Outcome::wrong) continue;
       add_missing(reasons, referee_->latitude_for(trial.device->identity));
@@ -176,13 +179,14 @@ class Judge {
     }
   }
 
-  void judge_listed_miss() {
+  void judge_listed_miss(const std::vector<std::string>& absent) {
     const size_t confirming =
         unanimous_platforms([](const Trial& each) { return each.outcome == Outcome::agrees; });
     const bool is_ever_met = platforms_with(Outcome::agrees) + platforms_with(Outcome::rounds) != 0;
     if (confirming != 0) {
-      out_.kind = Kind::sound;
+      if (absent.empty()) out_.kind = Kind::sound;
       out_.reasons = {"Only Oclgrind misses the listed values, and so is taken to be imprecise or wrong."};
+      add_missing(out_.reasons, absent);
     } else if (is_rounding(opinion_.reference.outputs)) {
       out_.reasons = {
           "The listed values are missed by floating-point differences that the specification allows. "
@@ -206,7 +210,7 @@ class Judge {
       reasons = {"There are too few devices: only the referee ran the kernel. It saw nothing undefined."};
       return;
     }
-    if (listed_miss_) return judge_listed_miss();
+    if (listed_miss_) return judge_listed_miss(absent);
     if (platforms_with(Outcome::wrong) != 0) return judge_drivers();
     if (platforms_with(Outcome::rounds) != 0)
       reasons.emplace_back(
@@ -227,19 +231,15 @@ class Judge {
       const bool is_new = out_.accused.empty() || out_.accused.back().device != trial.device;
       if (trial.outcome == Outcome::wrong && is_new) out_.accused.push_back(trial);
     }
-    // Oclgrind's values need a second voice. Without the checks of arithmetic, that must be another driver's.
+    // Oclgrind's values need a second voice.
     const FoundDevice* const first = out_.accused[0].device;
     for (const Trial& trial : out_.trials) {
-      const bool is_independent = trial.device->identity.platform != first->identity.platform;
       const bool supports = trial.outcome == Outcome::agrees || trial.outcome == Outcome::rounds;
-      if (supports && (is_independent || opinion_.has_checked_arithmetic) &&
-          (out_.witness == nullptr || trial.device == first))
-        out_.witness = trial.device;
+      if (supports && (out_.witness == nullptr || trial.device == first)) out_.witness = trial.device;
     }
     const bool is_of_values = platforms_where(ends_in(Symptom::wrong_data)) != 0;
     const bool fails_widely = platforms_with(Outcome::wrong) >= 2 && out_.witness == nullptr;
-    const bool needs_no_witness =
-        opinion_.has_checked_arithmetic && (!is_of_values || is_all_listed_) && !fails_widely;
+    const bool needs_no_witness = (!is_of_values || is_all_listed_) && !fails_widely;
     if (out_.witness != nullptr || needs_no_witness) {
       out_.kind = Kind::driver_at_fault;
       return;

@@ -55,6 +55,22 @@ bool is_explained(const Argument& output, const HostArray& actual, const HostArr
   return true;
 }
 
+/// An array in a struct counts wherever the struct lies.
+bool has_large_private_array(const std::string& ir) {
+  constexpr double most_elements = 10'000;
+  static const Regex declaration(R"(= (alloca|type) )");
+  static const Regex outer(R"([[<](\d+) x ([[<])?(.*))");
+  for (const std::string& line : split(ir, '\n')) {
+    if (declaration.groups_in(line).empty()) continue;
+    double elements = 1;
+    for (auto parts = outer.groups_in(line); !parts.empty(); parts = outer.groups_in(parts[2] + parts[3])) {
+      if ((elements *= std::stod(parts[1])) >= most_elements) return true;
+      if (parts[2].empty()) elements = 1;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<std::string> latitude_in(const TestFile& file, const FileTest& test, const SourceText& source,
@@ -70,7 +86,7 @@ std::vector<std::string> latitude_in(const TestFile& file, const FileTest& test,
     reasons.emplace_back("The order of the kernel's atomics may matter, and the referee tried only two orders.");
   if (has_match(R"((?m)^  %(?!sub\.ptr)\S+ = ptrtoint )", ir))
     reasons.emplace_back("The kernel makes an integer of an address, which differs between devices.");
-  if (has_match(R"(= alloca \[\d{5,} x )", ir))
+  if (has_large_private_array(ir))
     reasons.emplace_back("The kernel has a large private array, for which a device may have no room.");
   const std::string pointer = R"((i16|i32|i64|float|double)( addrspace\(\d\))?\*)";
   if (has_match(formatted("= bitcast {0} \\S+ to {0},", pointer), ir))

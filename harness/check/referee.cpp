@@ -111,7 +111,7 @@ void Referee::look_behind_waits(const FileTest& test, Opinion& opinion) const {
   if (!unordered.complaints.empty() && ordered.has_ended() && ordered.complaints.empty()) {
     for (const Complaint& complaint : unordered.complaints) add_complaint(complaint, source_, opinion);
   } else {
-    opinion.latitude.emplace_back("The referee could not tell whether the kernel takes a wait for a barrier.");
+    opinion.reservations.emplace_back("The referee could not tell whether the kernel takes a wait for a barrier.");
   }
 }
 

@@ -79,6 +79,8 @@ INSTANTIATE_TEST_SUITE_P(
                  "the specification allows"},
         Scenario{"Cancellation", kernel_with("out[i] = exp(in[i]) + (0 /*BENT*/) * 0x1p-22f - exp(in[i]);", reals),
                  "Verdict 4", "the specification allows"},
+        Scenario{"LargePrivateArray", kernel_with("int a[128][128]; a[i][i] = i; out[i] = a[i][i] /*BENT*/;"),
+                 "Verdict 4", "large private array"},
         Scenario{"NoSecondVoice", kernel_with("out[i] = i /*BENT*/;"), "Verdict 4", "too few devices"},
         Scenario{"WrongList", kernel_with("out[i] = i;", integers + " repeat 77"), "Verdict 2",
                  "or the list is wrong"},
