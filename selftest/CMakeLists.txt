@@ -59,7 +59,8 @@ function(add_driver_test name driver label)
 endfunction()
 
 add_driver_test(intel.quick intel sample --tier quick --require pipes)
-add_driver_test(pocl7.quick pocl7 sample --tier quick)
+# PoCL compiles slowly, so it gets every fifth case.
+add_driver_test(pocl7.quick pocl7 sample --tier quick --shard 1/5)
 add_driver_test(rusticl.quick rusticl sample --tier quick)
 add_driver_test(intel.default intel full --require pipes)
 foreach(driver IN ITEMS pocl pocl7 rusticl)
