@@ -14,7 +14,7 @@ void write_exchange(KernelSource& out, bool is_local) {
   out.bind("SPACE", is_local ? "local" : "global").bind("APART", not_inlined) << define_whole << R"(
   $APART void $exchange(uchar* base, uchar* far, size_t offset, global uchar4* cell) {
     $SPACE uchar* const named = to_$SPACE(far);
-    const bool is_placed = named != NULL && (uchar*)named == far && far - base == 4 * offset && far > base;
+    const bool is_placed = named != NULL && (uchar*)named == far && far == base + 4 * offset && far > base;
     const uchar4 first = is_placed ? vload4(0, named) : (uchar4)0, second = vload4(offset + 1, base);
     vstore4(cell[0], 0, far);
     vstore4(cell[1], offset + 1, base);

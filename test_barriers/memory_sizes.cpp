@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "harness/cl/program.hpp"
 #include "harness/clvet.hpp"
 #include "harness/data/format.hpp"
 #include "harness/suite/scale.hpp"
@@ -42,8 +43,12 @@ struct PrivateArray {
 constexpr uint32_t fill_step = 7;
 constexpr uint32_t sum_step = 13;
 
+/// No query promises private memory, so a compiler may refuse a larger array. That gets a program of its own.
+constexpr size_t words_that_must_build = 512;
+
 void write_private(KernelSource& out, const PrivateArray& array) {
-  out.bind("WORDS", array.words) << R"(
+  if (array.words > words_that_must_build) out << "\n#ifndef LARGE_WORDS\n#define LARGE_WORDS 1\n#endif";
+  out.bind("WORDS", array.words > words_that_must_build ? "LARGE_WORDS" : concat(array.words)) << R"(
   kernel void $keep(global uint* data, uint fill_step, uint sum_step) {
     uint kept[$WORDS];
     const uint id = get_global_id(0), seed = data[id];
@@ -55,8 +60,17 @@ void write_private(KernelSource& out, const PrivateArray& array) {
   })";
 }
 
+Kernel kernel_for(Fixture& fx, const PrivateArray& array) {
+  if (array.words <= words_that_must_build) return fx.kernel("keep");
+  try {
+    return with_fresh_program(fx, concat("-DLARGE_WORDS=", array.words)).kernel("keep");
+  } catch (const BuildError&) {
+    Fixture::skip("needs more private memory than the compiler allows");
+  }
+}
+
 void keep_private(Fixture& fx, const PrivateArray& array) {
-  const Kernel kernel = fx.kernel("keep");
+  const Kernel kernel = kernel_for(fx, array);
   const Extent group = fx.limits(kernel).fit({array.group_size});
   fx.note("work-items", concat(group[0]));
   Words sums = fx.rng().words(group[0]);
@@ -199,7 +213,8 @@ void exceed_local_memory(Fixture& fx, const Excess& excess) {
   for (size_t i = 0; i < excess.arguments; ++i) {
     const ReturnCode code =
         fx.calls().attempt(api::clSetKernelArg, kernel, Passage::first_region + i, bytes, nullptr);
-    fx.expect_code(code, {NAMED(CL_SUCCESS), NAMED(CL_OUT_OF_RESOURCES), NAMED(CL_INVALID_ARG_SIZE)});
+    fx.expect_code(code, {NAMED(CL_SUCCESS), NAMED(CL_OUT_OF_RESOURCES), NAMED(CL_OUT_OF_HOST_MEMORY),
+                          NAMED(CL_INVALID_ARG_SIZE)});
     fx.calls().journal().write(
         formatted("if ({}) STOP(RIGHT, \"the size was refused, as it may be\");", code.text));
     if (code.value != CL_SUCCESS) return;

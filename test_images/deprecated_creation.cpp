@@ -50,7 +50,7 @@ const Test creation{
         separate_concerns(choices<bool>({{"packed", false, {}, Tier::standard}, {"padded", true}})) *
         choices<Traced<cl_mem_flags>>(
             {{"copied", NAMED(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR)},
-             {"host_pointer", NAMED(CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR), {}, Tier::standard}}),
+             {"host_pointer", NAMED(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR), {}, Tier::standard}}),
     no_kernel,
     create};
 

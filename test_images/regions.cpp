@@ -41,7 +41,7 @@ Bytes spread(const Bytes& pixels, const Size& size, const Layout& layout) {
 StartedCommand start_with_host(Fixture& fx, const On& on, bool is_write, const Image& image, const Box& box,
                                const Bytes& pixels, const OtherEnd& other) {
   const size_t row = (box.size[0] + other.padding) * pixel_bytes;
-  const Layout layout{other.skew, row, row * (box.size[1] + (other.padding == 0 ? 0 : 1))};
+  const Layout layout{other.skew * pixel_bytes, row, row * (box.size[1] + (other.padding == 0 ? 0 : 1))};
   const HostArray block = byte_array(spread(pixels, box.size, layout));
   const HostView view = is_write ? fx.staged(block) : fx.landing(byte_type(), block.size());
   // The layers of a 1-D array are slices of one row.
@@ -49,7 +49,7 @@ StartedCommand start_with_host(Fixture& fx, const On& on, bool is_write, const I
   const auto enqueue = [&](const auto& entry) {
     return fx.calls().enqueue(entry, on.after, on.queue, image.memory, NAMED(CL_FALSE), as_sizes(fx, box.origin),
                               as_sizes(fx, box.size), other.padding == 0 ? 0 : row, other.padding == 0 ? 0 : slice,
-                              view.slice(other.skew, 1).address);
+                              view.slice(layout.first, 1).address);
   };
   if (is_write) return {[] {}, enqueue(api::clEnqueueWriteImage)};
   return {[&fx, view, block] { fx.expect_equal("the host's memory", view, block); },

@@ -28,7 +28,7 @@ enum class RegionCommand {
 Axis<RegionCommand> region_commands();
 bool stores(RegionCommand command);
 
-/// The format of these tests. Its channels are bytes, so host memory needs no alignment.
+/// The format of these tests. Host memory must be aligned to its pixels.
 inline Format region_format() { return format_of(CL_RGBA, CL_UNSIGNED_INT8); }
 
 /// The pixels of a box of an image of this size, with no padding.

@@ -112,6 +112,9 @@ const Rules rules{
             {"pipe.reject-constant-pointer", advisory, "C: Address Space Conversions",
              "A constant pointer does not convert to the generic one that write_pipe takes, so such a call is "
              "diagnosed."}),
+    {"pipe.partly-written", advisory, access,
+     "The written packets of a reservation arrive although others were left unwritten. One passage says so, and "
+     "another leaves all of them undefined."},
     rule_on(invalid_use, {"pipe.reject-non-parameter", advisory, "C: Pipe Functions, Restrictions",
                           "A pipe used as anything but a parameter, or as an operand, is diagnosed."}),
     rule_on(invalid_use, {"pipe.reject-reserve-id-misuse", advisory, "C: Restrictions",

@@ -40,7 +40,10 @@ const Test many{
       for_each_count(fx, {65537, most}, "packets", [&](size_t count) { fill_and_drain(fx, team, count); });
     }};
 
-/// One reservation, of which only some slots are used. The others' packets are undefined, and are never read.
+/// Up to this size every slot of a reservation is written, without which its packets may all be undefined.
+constexpr size_t most_filled = (size_t{1} << 24) + 1024;
+
+/// One reservation, of which only some slots get packets of their own and are read.
 struct Visit {
   size_t reserved;
   Words slots;
@@ -58,6 +61,11 @@ void write_visitors(KernelSource& out, Team team, const std::string& name, const
     if ($TEAM != 0) return;
     const reserve_id_t reservation = $SCOPEreserve_$VERB_pipe(packets, $RESERVED);
     if (!is_valid_reserve_id(reservation)) return;)";
+    if (verb == std::string_view("write")) {
+      out.bind("FILLED", most_filled) << R"(
+    for (uint i = $RANK; reserved <= $FILLED && i < reserved; i += $MEMBERS) write_pipe(packets, reservation, i, data);
+    $SYNC;)";
+    }
     if (literal == nullptr) {
       out << R"(
     for (uint i = $RANK; i < count; i += $MEMBERS) codes[i] = $VERB_pipe(packets, reservation, slots[i], &data[i]);)";
@@ -100,7 +108,9 @@ void pass_visits(Fixture& fx, Type type, const Visit& visit, const std::string& 
   const Buffer received = fx.poisoned(type, packets.size());
   const Buffer next_received = fx.poisoned(type, next_packets.size());
   visit_slots(fx, reader, pipe, received, visit);
+  fx.checking(visit.reserved <= most_filled ? "pipe.commit-write-contiguous" : "pipe.partly-written");
   fx.expect_equal("the packets in slots " + join(visit.slots, ", "), received, packets);
+  fx.checking("pipe.commit-write-contiguous");
   visit_slots(fx, "read_any", pipe, next_received, next);
   fx.expect_equal("the packets of the next reservation", next_received, next_packets);
 }
@@ -123,8 +133,9 @@ Axis<Team, Type, bool> far_pipes() {
 }
 
 const Test far{
-    size_test("pipe_far_slots", "A reservation's size and slots may pass 24 bits, and its bytes 32 bits.",
-              {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted"}),
+    size_test(
+        "pipe_far_slots", "A reservation's size and slots may pass 24 bits, and its bytes 32 bits.",
+        {"pipe.commit-write-contiguous", "pipe.reserve-success", "pipe.reserve-granted", "pipe.partly-written"}),
     far_pipes(),
     [](KernelSource& out, Team team, Type type, bool) { write_visitors(out.bind("T", type), team, "any"); },
     [](Fixture& fx, Team, Type type, bool is_vast) {

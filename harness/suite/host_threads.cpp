@@ -215,6 +215,7 @@ void HostThread::share(const std::vector<Queue>& queues) {
 }
 
 void in_threads(Fixture& fx, size_t count, const std::function<void(HostThread&)>& body) {
+  if (!fx.device().has(Feature::opencl_1_1)) Fixture::skip("needs OpenCL 1.1, which made calls thread-safe");
   ThreadGroup(fx, count).run(body);
 }
 

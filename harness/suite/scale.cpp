@@ -125,7 +125,16 @@ std::vector<uint8_t> noise_bytes(size_t count, Random& random) {
 SparseBuffer::SparseBuffer(Fixture& fx, size_t bytes)
     : fx_(fx),
       buffer_{fx.calls().create(api::clCreateBuffer, fx.context(), NAMED(CL_MEM_READ_WRITE), bytes, nullptr),
-              byte_type(), bytes, 0, fx.queue()} {}
+              byte_type(), bytes, 0, fx.queue()} {
+  // A driver may allocate at the first use, and report its shortage only when that is waited for.
+  try {
+    use(0, 1);
+    fx.calls().call(api::clFinish, fx.queue());
+  } catch (const CallError& error) {
+    if (error.code() != CL_OUT_OF_RESOURCES) throw;
+    Fixture::skip(formatted("needs the resources for {} ({})", counted(bytes, "byte"), error.what()));
+  }
+}
 
 void SparseBuffer::use(size_t first, size_t count) {
   if (first + count > buffer_.count) throw std::out_of_range("the case uses bytes past the end of its buffer");

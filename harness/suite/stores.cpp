@@ -11,9 +11,9 @@ using enum Storage::Backing;
 
 constexpr cl_image_format word_format{CL_RGBA, CL_UNSIGNED_INT8};
 
-/// Only the full profile promises every type of image.
+/// Only the full profile promises every type of image, and even it no 3-D image that kernels may write.
 void require_listed(const Workbench& bench, const Storage& storage) {
-  if (!bench.device().embedded_profile && !bench.device().is_custom()) return;
+  if (!bench.device().embedded_profile && !bench.device().is_custom() && !storage.is(CL_MEM_OBJECT_IMAGE3D)) return;
   SideCalls quiet(bench.device().version);
   std::vector<cl_image_format> formats(1024);
   cl_uint count = 0;

@@ -98,6 +98,12 @@ const DefaultTierFaults of_pipes{
     {{"pipe_capacity_has_20_bits", intel, "pipe_many_packets_plain", narrowing<&Api::clCreatePipe, 3>(20)},
      {"reserved_slot_has_24_bits", intel, "pipe_far_slots_item_uchar_past_24_bits",
       miscompiling("reservation, slots[i],", "reservation, slots[i] & 0xffffff,")},
+     {"read_slot_has_26_bits",
+      {"intel", "answer=0x1010:134217728;answer=0x101f:536870912"},
+      "pipe_far_slots_item_uchar_largest",
+      miscompiling("read_pipe(packets, reservation, slots[i]",
+                   "read_pipe(packets, reservation, slots[i] & 0x3ffffff"),
+      Symptom::warning},
      {"packet_count_has_24_bits", intel, "pipe_query_many_packets",
       replacing("get_pipe_num_packets(p)", "get_pipe_num_packets(p) & 0xffffff")}}};
 
