@@ -1,263 +1,215 @@
 #include <algorithm>
-#include <set>
+#include <cmath>
 
-#include "harness/clvet.hpp"
 #include "harness/language/emitter.hpp"
 
 namespace clvet::language {
 namespace {
 
-using Kind = Node::Kind;
-using Shape = Variable::Shape;
+Node whole_number(const char* text) { return {Node::Kind::number, text}; }
 
-const std::vector<std::pair<std::string, Number>> record_members{
-    {"a", Number::uchar}, {"b", Number::uint}, {"c", Number::ushort}};
-const std::vector<std::pair<std::string, Number>> vector_lanes{
-    {"s0", Number::uint}, {"s1", Number::uint}, {"s2", Number::uint}, {"s3", Number::uint}};
-
-Number common(Number left, Number right) { return std::max({left, right, Number::integer}); }
-
-Node literal(const char* text) { return {Kind::number, text}; }
-
-Node truth_of(const Node& node) { return {Kind::binary, "!=", {node, literal("0")}}; }
-
-Space space_spelled(const std::string& spelling) {
-  if (spelling.starts_with("local ")) return Space::local;
-  return spelling.starts_with("global ") ? Space::global : Space::own;
+/// The order of C's arithmetic conversions. Beside a `long`, a `size_t` has a type that depends on its width, so it
+/// ranks higher and the values must suit both.
+size_t rank(const Scalar& scalar) {
+  if (&scalar == &size_scalar) return 25;
+  return (is_floating(scalar) ? 100 : 0) + 3 * scalar.size + (is_signed(scalar) ? 0 : 2);
 }
 
 }  // namespace
 
-void require(bool holds, const std::string& complaint) {
-  if (!holds) throw Rejected(complaint);
+const DataType& Emitter::value(const Node& node) {
+  const DataType& type = untyped_value(node);
+  require(type.size != 0, "a value is needed");
+  require(has_whole_language() || (type.lanes == 1 && !type.is_aggregate()), "a single value is needed");
+  if (type.is_number()) code_.types[&node] = type.spelling;
+  return type;
 }
 
-ValueType type_spelled(const std::string& spelling) {
-  static const std::map<std::string, Number> numbers{{"bool", Number::boolean},  {"uchar", Number::uchar},
-                                                     {"ushort", Number::ushort}, {"ulong", Number::ulong},
-                                                     {"float", Number::real},    {"double", Number::real}};
-  const std::string last_word = split(spelling, ' ').back();
-  const auto number = numbers.find(last_word);
-  return {number == numbers.end() ? Number::uint : number->second,
-          spelling.ends_with('*') ? space_spelled(spelling) : Space::none,
-          spelling.find("const") != std::string::npos, last_word == "event_t"};
+const DataType& Emitter::scalar(const Node& node) {
+  const DataType& type = value(node);
+  require(type.is_scalar(), "a number is needed");
+  return type;
 }
 
-size_t Emitter::emit(Instruction instruction) {
-  code_.instructions.push_back(std::move(instruction));
-  return code_.instructions.size() - 1;
+const DataType& Emitter::integer(const Node& node) {
+  const DataType& type = value(node);
+  require(type.is_integer(), "a whole number is needed");
+  return type;
 }
 
-Variable Emitter::allocate(const Node& declaration) {
-  const ValueType type = type_spelled(declaration.type);
-  Variable made{code_.objects.size(), type.is_number() ? space_spelled(declaration.type) : Space::own,
-                Shape::single, type};
-  size_t length = 1;
-  if (declaration.length != 0) std::tie(made.shape, length) = std::pair(Shape::array, declaration.length);
-  if (declaration.type == "uint4") std::tie(made.shape, length) = std::pair(Shape::vector, vector_lanes.size());
-  if (declaration.type == record_type)
-    std::tie(made.shape, length) = std::pair(Shape::record, record_members.size());
-  code_.objects.push_back({declaration.text, made.space, length});
-  if (made.space == Space::own) emit({Op::forget, made.object});
-  return made;
-}
-
-void Emitter::bring_into_scope(const std::string& name, const Variable& variable) {
-  require(scopes_.back().emplace(name, variable).second, name + " is declared twice");
-}
-
-void Emitter::initialise(const Variable& variable, const std::vector<Node>& values) {
-  require(
-      values.empty() || (variable.space == Space::own && values.size() == code_.objects[variable.object].length),
-      "the initial values do not fit");
-  for (size_t i = 0; i < values.size(); ++i) {
-    point_to(variable, i);
-    value_as(values[i], variable.shape == Shape::record ? ValueType{record_members[i].second} : variable.type);
-    emit({Op::store});
+Instruction Emitter::conversion(const DataType& from, const DataType& to) const {
+  if (&from == &to || (from.kind == DataType::Kind::truth && to.scalar == &bool_scalar)) return {Op::nothing};
+  if (from.kind == DataType::Kind::pointer && to.kind == from.kind) {
+    require(from.element == to.element && (to.is_target_read_only || !from.is_target_read_only) &&
+                (from.target == to.target || (to.target == Space::generic && from.target != Space::constant)),
+            "the types do not match");
+    return {Op::nothing};
   }
-}
-
-const Variable& Emitter::variable(const Node& name) const {
-  for (auto scope = scopes_.rbegin(); name.kind == Kind::name && scope != scopes_.rend(); ++scope) {
-    if (const auto found = scope->find(name.text); found != scope->end()) return found->second;
-  }
-  throw Rejected(name.text + " is not a variable");
-}
-
-void Emitter::point_to(const Variable& variable, size_t index) {
-  emit({Op::address, variable.object});
-  if (index == 0) return;
-  emit({Op::push, index});
-  emit({Op::offset});
-}
-
-Emitter::Place Emitter::place(const Node& node) {
-  if (node.kind == Kind::index || (node.kind == Kind::unary && node.text == "*")) {
-    const ValueType pointer = value(node.children[0]);
-    require(pointer.target != Space::none, "only a pointer can be followed");
-    if (node.kind == Kind::index) {
-      require(number(node.children[1]) != Number::real, "an index is whole");
-      emit({Op::offset});
-    }
-    return {{.read_only = pointer.read_only}, pointer.target};
-  }
-  if (node.kind == Kind::member) {
-    const Variable whole = variable(node.children[0]);
-    const auto& members = whole.shape == Shape::record ? record_members : vector_lanes;
-    const auto member =
-        std::find_if(members.begin(), members.end(), [&](const auto& each) { return each.first == node.text; });
-    require(whole.shape >= Shape::vector && member != members.end(), "there is no member " + node.text);
-    point_to(whole, static_cast<size_t>(member - members.begin()));
-    // Nothing may point to a vector's lane.
-    return {{member->second}, whole.shape == Shape::record ? whole.space : Space::none};
-  }
-  const Variable single = variable(node);
-  require(single.shape == Shape::single, node.text + " is not a single value");
-  point_to(single, 0);
-  return {single.type, single.space};
-}
-
-Number Emitter::operate(const std::string& op, Number left, Number right) {
-  static const std::set<std::string> comparisons{"<", ">", "<=", ">=", "==", "!="};
-  const bool compares = comparisons.contains(op);
-  require(common(left, right) != Number::real || compares || op == "+" || op == "-" || op == "*",
-          op + " takes whole numbers");
-  const Number operands = common(left, op == "<<" || op == ">>" ? left : right);
-  emit({.op = Op::binary, .number = operands, .text = op});
-  return compares ? Number::integer : operands;
-}
-
-void Emitter::assign(const Node& assignment) {
-  const Node& target = assignment.children[0];
-  const Node& source = assignment.children[1];
-  if (target.kind == Kind::name && variable(target).shape == Shape::vector) {
-    scopes_.emplace_back();
-    const Variable scalar = allocate({.kind = Kind::declaration, .text = "a vector's operand", .type = "uint"});
-    point_to(scalar, 0);
-    require(number(source) == Number::uint, "a uint4 is combined with a uint");
-    emit({Op::store});
-    bring_into_scope("", scalar);
-    for (const auto& lane : vector_lanes) {
-      assign({Kind::assignment, assignment.text, {{Kind::member, lane.first, {target}}, {Kind::name, ""}}});
-    }
-    return scopes_.pop_back();
-  }
-
-  const ValueType type = place(target).type;
-  require(!type.read_only || type.target != Space::none, "a constant is assigned");
-  if (assignment.text == "=") {
-    value_as(source, type);
-  } else {
-    require(type.is_number(), "only a number can be updated");
-    emit({Op::duplicate});
-    emit({Op::load});
-    operate(assignment.text.substr(0, 1), type.number, number(source));
-    emit({.op = Op::convert, .number = type.number});
-  }
-  emit({Op::store});
-}
-
-Number Emitter::number(const Node& node) {
-  const ValueType type = value(node);
-  require(type.is_number(), "a number is needed");
-  return type.number;
-}
-
-void Emitter::value_as(const Node& node, const ValueType& wanted) {
-  const ValueType type = value(node);
-  require(type.target == wanted.target && type.is_event == wanted.is_event &&
-              (type.target == Space::none || wanted.read_only || !type.read_only),
+  // As a vector, `true` has all bits set.
+  require(from.is_scalar() && to.is_number() && (to.lanes == 1 || from.scalar != &bool_scalar),
           "the types do not match");
-  if (wanted.is_number()) emit({.op = Op::convert, .number = wanted.number});
+  return {.op = Op::convert, .value = to.lanes, .scalar = to.scalar, .source = from.scalar};
 }
 
-ValueType Emitter::branching(const Node& condition, const Node& if_true, const Node& if_false) {
-  require(number(condition) != Number::real, "a condition is whole");
+void Emitter::value_as(const Node& node, const DataType& wanted) { emit(conversion(value(node), wanted)); }
+
+void Emitter::whole_value_as(const Node& node, const DataType& wanted) {
+  if (node.kind != Kind::call) return value_as(node, wanted);
+  const DataType& type = call(node, Position::whole_value);
+  if (type.is_number()) code_.types[&node] = type.spelling;
+  emit(conversion(type, wanted));
+}
+
+void Emitter::apply(const std::string& name, const DataType& operands, const DataType& result) {
+  const Operation* const operation = operation_named(name);
+  require(operation != nullptr && operands.is_number(), name + " takes numbers");
+  require(operation->domain !=
+              (is_floating(*operands.scalar) ? Operation::Domain::integers : Operation::Domain::floats),
+          name + " does not take " + operands.spelling);
+  emit({.op = Op::apply,
+        .scalar = result.scalar,
+        .lanes = operands.lanes,
+        .source = operands.scalar,
+        .operation = operation});
+}
+
+const DataType& Emitter::common(const DataType& left, const DataType& right) {
+  require(left.is_number() && right.is_number(), "a number is needed");
+  if (left.lanes == 1 && right.lanes == 1) {
+    return types_.number(*std::ranges::max({&integer_scalar(4, true), left.scalar, right.scalar}, {},
+                                           [](const Scalar* each) { return rank(*each); }));
+  }
+  require(left.scalar == right.scalar && (left.lanes == right.lanes || left.lanes == 1 || right.lanes == 1),
+          "a vector is combined with its own type");
+  return left.lanes == 1 ? right : left;
+}
+
+const DataType& Emitter::operate(const std::string& op, const DataType& left, const Node& right_operand) {
+  const size_t left_conversion = emit({Op::nothing});
+  const DataType& right = value(right_operand);
+  const bool shifts = op == "<<" || op == ">>";
+  const bool shifts_scalar = shifts && left.lanes == 1;
+  require(!shifts_scalar || right.is_integer(), "a scalar is shifted by a whole number");
+  const DataType& operands = common(left, shifts_scalar ? left : right);
+  code_.instructions[left_conversion] = conversion(left, operands);
+  if (!shifts_scalar) emit(conversion(right, operands));
+  const Operation* const operation = operation_named(op);
+  const bool compares = operation != nullptr && operation->result == Operation::Result::truth;
+  const DataType& result =
+      compares
+          ? types_.number(integer_scalar(operands.lanes == 1 ? 4 : operands.scalar->size, true), operands.lanes)
+          : operands;
+  apply(op, operands, result);
+  return result;
+}
+
+const DataType& Emitter::choice(const Node& condition, const Node& if_true, const Node& if_false) {
+  const DataType& chooser = value(condition);
+  require(chooser.is_number() && !is_floating(*chooser.scalar), "a condition is whole");
+  if (chooser.lanes > 1) {
+    const DataType& type = value(if_true);
+    require(&type == &value(if_false) && type.is_number() && type.lanes == chooser.lanes &&
+                type.size == chooser.size && is_signed(*chooser.scalar),
+            "the types do not match");
+    apply("choose", type, type);
+    return type;
+  }
   const size_t to_false = emit({Op::jump_unless});
-  ValueType type = value(if_true);
+  const DataType& first = value(if_true);
+  const size_t first_conversion = emit({Op::nothing});
   const size_t to_end = emit({Op::jump});
   land(to_false);
-  const ValueType other = value(if_false);
+  const DataType& second = value(if_false);
+  require(first.kind != DataType::Kind::event && first.lanes == second.lanes, "the types do not match");
+  const bool first_is_wider = first.target == Space::generic || first.is_target_read_only;
+  const DataType& type = first.is_number() ? common(first, second) : first_is_wider ? first : second;
+  code_.instructions[first_conversion] = conversion(first, type);
+  emit(conversion(second, type));
   land(to_end);
-  require(type.target == other.target && !type.is_event && !other.is_event, "the types do not match");
-  type.number = common(type.number, other.number);
-  type.read_only |= other.read_only;
-  if (type.is_number()) emit({.op = Op::convert, .number = type.number});
   return type;
 }
 
-ValueType Emitter::unary(const Node& node) {
-  const Node& operand = node.children[0];
-  if (node.text == "!") return value({Kind::binary, "==", {operand, literal("0")}});
-  if (node.text == "~") {
-    require(number(operand) == Number::uint, "~ takes a uint");
-    emit({Op::push, UINT32_MAX});
-    return {operate("^", Number::uint, Number::uint)};
+const DataType& Emitter::unary(const Node& node) {
+  if (node.text == "&") {
+    const Place found = place(node.children[0]);
+    require(found.has_address && found.type->kind != DataType::Kind::array &&
+                (has_whole_language() || found.type->spelling == "uint"),
+            "nothing may point there");
+    return types_.pointer(*found.type, found.space, found.is_read_only);
   }
-  const Place found = place(operand);
-  require(found.type.is_number() && found.type.number == Number::uint && found.space != Space::none,
-          "a pointer points to a uint");
-  return {.target = found.space, .read_only = found.type.read_only};
+  const DataType& operand = value(node.children[0]);
+  const DataType& promoted = common(operand, operand);
+  const DataType& result =
+      node.text == "!"
+          ? types_.number(integer_scalar(operand.lanes == 1 ? 4 : operand.scalar->size, true), operand.lanes)
+          : promoted;
+  apply(node.text == "-" ? "negate" : node.text, promoted, result);
+  return result;
 }
 
-ValueType Emitter::value(const Node& node) {
+const DataType& Emitter::cast(const Node& node) {
+  const DataType& type = types_.of(node);
+  if (node.children.size() == 1) {
+    const DataType& from = value(node.children[0]);
+    const bool names_space = from.kind == DataType::Kind::pointer && from.target == Space::generic &&
+                             type.element == from.element && type.target != Space::generic;
+    emit(names_space ? Instruction{Op::named, static_cast<uint64_t>(type.target)} : conversion(from, type));
+    return type;
+  }
+  size_t lanes = 0;
+  for (const Node& part : node.children) {
+    const DataType& each = value(part);
+    require(each.is_number() && each.scalar == type.scalar, "a vector's parts have its own type");
+    lanes += each.lanes;
+  }
+  require(lanes == type.lanes, "the parts do not fill the vector");
+  return type;
+}
+
+const DataType& Emitter::literal(const std::string& text) {
+  if (text.find_first_of(".p") != std::string::npos) {
+    const DataType& type = types_.named(text.ends_with('f') ? "float" : "double");
+    const double scaled = std::ldexp(std::stod(text), fraction_bits);
+    require(scaled == std::floor(scaled) && scaled < 0x1p62, text + " is inexact");
+    emit({Op::push, static_cast<uint64_t>(fitted(static_cast<int64_t>(scaled), *type.scalar))});
+    return type;
+  }
+  const Scalar& type = integer_scalar(text.ends_with('l') ? 8 : 4, text.find('u') == std::string::npos);
+  const uint64_t constant = std::stoull(text, nullptr, 0);
+  require(constant <= type.all_bits() >> (is_signed(type) ? 1 : 0), text + " is too large");
+  emit({Op::push, constant});
+  return types_.number(type);
+}
+
+const DataType& Emitter::untyped_value(const Node& node) {
   const std::vector<Node>& parts = node.children;
-  if (node.kind == Kind::number) {
-    const uint64_t constant = std::stoull(node.text);
-    emit({Op::push, constant});
-    require(constant <= (node.text.ends_with('u') ? UINT32_MAX : INT32_MAX), node.text + " is too large");
-    return {node.text.ends_with('u') ? Number::uint : Number::integer};
+  if (is_place(node)) {
+    const Place found = place(node);
+    if (found.type->kind == DataType::Kind::array) {
+      require(found.has_address, "nothing may point there");
+      return types_.pointer(*found.type->element, found.space, found.is_read_only);
+    }
+    load(found);
+    return *found.type;
   }
-  if (node.kind == Kind::name && variable(node).shape == Shape::array) {
-    point_to(variable(node), 0);
-    return {.target = variable(node).space};
+  switch (node.kind) {
+    case Kind::number: return literal(node.text);
+    case Kind::unary: return unary(node);
+    case Kind::choice: return choice(parts[0], parts[1], parts[2]);
+    case Kind::cast: return cast(node);
+    case Kind::call: return call(node, Position::operand);
+    case Kind::member: {
+      const DataType& vector = value(parts[0]);
+      const std::vector<size_t> picks = swizzle(vector, node.text);
+      emit({.op = Op::pick, .lanes = vector.lanes, .picks = picks});
+      return types_.number(*vector.scalar, picks.size());
+    }
+    default: require(node.kind == Kind::binary, "a value is needed");
   }
-  if (node.kind == Kind::unary && node.text != "*") return unary(node);
-  if (node.kind == Kind::choice) return branching(parts[0], parts[1], parts[2]);
-  if (node.kind == Kind::binary) {
-    if (node.text == "&&") return branching(parts[0], truth_of(parts[1]), literal("0"));
-    if (node.text == "||") return branching(parts[0], literal("1"), truth_of(parts[1]));
-    const Number left = number(parts[0]);
-    return {operate(node.text, left, number(parts[1]))};
-  }
-  if (node.kind == Kind::cast) {
-    value_as(parts[0], type_spelled(node.type));
-    return type_spelled(node.type);
-  }
-  if (node.kind == Kind::call) {
-    const std::optional<ValueType> result = call(node);
-    require(result.has_value(), node.text + " has no value");
-    return *result;
-  }
-  const ValueType type = place(node).type;
-  emit({Op::load});
-  return type;
-}
-
-std::optional<ValueType> Emitter::call(const Node& node) {
-  const std::vector<Node>& args = node.children;
-  if (node.text.starts_with("get_")) {
-    require(args.size() == 1 && number(args[0]) != Number::real, node.text + " takes a dimension");
-    emit({.op = Op::query, .text = node.text});
-    return ValueType{Number::size};
-  }
-  if (node.text == "async_work_group_copy") {
-    require(args.size() == 4 && args[3].text == "0", "a copy asks for a new event");
-    const ValueType to = value(args[0]);
-    const ValueType from = value(args[1]);
-    require(std::set{to.target, from.target} == std::set{Space::local, Space::global} && !to.read_only,
-            "a copy is between local and global memory");
-    value_as(args[2], {Number::size});
-    emit({.op = Op::copy, .loops = open_loops_});
-    return ValueType{.is_event = true};
-  }
-  if (node.text == "wait_group_events") {
-    require(args.size() == 2 && args[0].text == "1" && args[1].text == "&" && value(args[1].children[0]).is_event,
-            "a wait takes one event");
-    emit({.op = Op::wait, .loops = open_loops_});
-    return {};
-  }
-  return call_helper(node);
+  if (node.text != "&&" && node.text != "||") return operate(node.text, value(parts[0]), parts[1]);
+  const Node truth{Kind::binary, "!=", {parts[1], whole_number("0")}};
+  return node.text == "&&" ? choice(parts[0], truth, whole_number("0"))
+                           : choice(parts[0], whole_number("1"), truth);
 }
 
 }  // namespace clvet::language

@@ -13,6 +13,10 @@ namespace clvet::language {
 /// The kernel is called `$k`. It may take `global const uint* in` (256 words that depend on `data_seed` alone),
 /// `global uint* out` and `global uint* shared` (a word for each work-item, starting as poison), `local uint* tile`
 /// (64 words), and numbers named for their values, such as `uint k16`, which the compiler cannot see through.
+///
+/// Any other pointer parameter is scratch memory with an element for each work-item of its group, or of all groups.
+/// A kernel that uses sub-groups takes `global uint* sub_groups`, in which it is made to report where its
+/// work-items are before it does anything else.
 struct InterpretedKernel {
   /// A function, so that listing cases does not parse or generate them.
   std::function<Node()> program;
@@ -20,6 +24,14 @@ struct InterpretedKernel {
   size_t groups = 2;
   uint64_t data_seed = 0;
   bool has_required_size = false;
+  Dialect dialect = Dialect::unsigned_words;
+  /// The groups in dimensions 1 and 2; `groups` are those in dimension 0.
+  Extent further_groups{1, 1};
+  Extent offset{};
+  /// Those in which the last group is cut short. Buffers have room for whole groups all the same.
+  std::vector<size_t> uneven_dimensions{};
+  /// How many words of `out` each work-item has.
+  size_t output_words = 1;
 
   bool is_valid() const;
   std::optional<InterpretedKernel> candidate(size_t index) const;

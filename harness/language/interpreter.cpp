@@ -1,179 +1,167 @@
 #include "harness/language/interpreter.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "harness/language/work_item.hpp"
 
 namespace clvet::language {
 namespace {
 
 using Op = Instruction::Op;
+/// A work-group in the order of linear ids, or a sub-group in the order of its lanes.
+using Team = std::vector<WorkItem*>;
 
-constexpr size_t most_rounds_per_item = 5000;
-
-uint64_t converted(uint64_t value, Number number) {
-  const auto at_most = [&](uint64_t largest) {
-    if (value > largest) throw Rejected("a value is negative, or too large to be exact");
-    return value;
-  };
-  switch (number) {
-    case Number::boolean: return value != 0 ? 1 : 0;
-    case Number::uchar: return value & UINT8_MAX;
-    case Number::ushort: return value & UINT16_MAX;
-    case Number::integer: return at_most(INT32_MAX);
-    case Number::uint: return value & UINT32_MAX;
-    case Number::size: return at_most(UINT32_MAX);
-    case Number::real: return at_most(uint64_t{1} << 24);
-    default: return value;
-  }
+bool is_together(const Team& team) {
+  return std::ranges::all_of(team, [&](const WorkItem* item) { return item->is_with(*team[0]); });
 }
 
-uint64_t operated(const std::string& op, uint64_t left, uint64_t right, Number number) {
-  if (op == "<<" || op == ">>") {
-    if (number == Number::size && right >= 32) throw Rejected("a shift depends on the width of size_t");
-    right %= number == Number::ulong ? 64 : 32;
-    return op == "<<" ? left << right : left >> right;
+/// A driver may add in any order, so every partial sum must fit.
+void require_exact_sums(const std::vector<Exact>& values, const Scalar& scalar) {
+  Exact total = 0;
+  for (const Exact value : values) {
+    require(!is_floating(scalar) || value % (1 << fraction_bits) == 0, "a collective sum is inexact");
+    total += value < 0 ? -value : value;
   }
-  left = converted(left, number);
-  right = converted(right, number);
-  if ((op == "/" || op == "%") && right == 0) throw Rejected("there is a division by zero");
-  const bool or_equal = op.size() == 2 && left == right;
-  switch (op[0]) {
-    case '+': return left + right;
-    case '-': return left - right;
-    case '*': return left * right;
-    case '/': return left / right;
-    case '%': return left % right;
-    case '&': return left & right;
-    case '|': return left | right;
-    case '^': return left ^ right;
-    case '<': return left < right || or_equal ? 1 : 0;
-    case '>': return left > right || or_equal ? 1 : 0;
-    case '=': return left == right ? 1 : 0;
-    default: return left != right ? 1 : 0;
-  }
+  require(!is_floating(scalar) || total >> fraction_bits <= Exact{2} << scalar.mantissa_bits,
+          "a collective sum is inexact");
+  fitted(total, scalar);
 }
 
-struct WorkItem {
-  size_t index;
-  std::vector<size_t> rounds;
-  size_t next = 0;
-  size_t total_rounds = 0;
-  std::vector<uint64_t> stack{};
+Exact identity_of(const Instruction& meeting) {
+  if (meeting.text.ends_with("add")) return 0;
+  require(!is_floating(*meeting.scalar), "an infinity is inexact");
+  const Exact largest = meeting.scalar->all_bits() >> (is_signed(*meeting.scalar) ? 1 : 0);
+  return meeting.text.ends_with("min") ? largest : is_signed(*meeting.scalar) ? -largest - 1 : 0;
+}
 
-  uint64_t pop() {
-    const uint64_t top = stack.back();
-    stack.pop_back();
-    return top;
+/// A reduction or a scan.
+std::vector<Exact> folded(const Instruction& meeting, std::vector<Exact> values) {
+  const Scalar& scalar = *meeting.scalar;
+  if (meeting.text.ends_with("add")) require_exact_sums(values, scalar);
+  for (size_t i = 1; i < values.size(); ++i)
+    values[i] = fitted(meeting.operation->apply(&values[i - 1], scalar), scalar);
+  if (meeting.text.starts_with("reduce")) return std::vector(values.size(), values.back());
+  if (meeting.text.starts_with("scan_exclusive")) values.insert(values.begin(), identity_of(meeting));
+  return values;
+}
+
+/// The member of a team of this size that a broadcast or a shuffle names.
+size_t member_at(const std::vector<Exact>& position, const Extent& size) {
+  require(position.size() == size.size(), "a broadcast has an index for each dimension");
+  size_t member = 0;
+  for (size_t d = size.size(); d-- > 0;) {
+    require(position[d] >= 0 && position[d] < static_cast<Exact>(size[d]), "a broadcast's index is out of bounds");
+    member = member * size[d] + static_cast<size_t>(position[d]);
   }
-};
+  return member;
+}
+
+void call_collective(const Team& team, const Extent& size) {
+  const Instruction& meeting = team[0]->stop();
+  if (meeting.value == 0) return;
+  std::vector<Exact> values;
+  std::vector<std::vector<Exact>> positions;
+  for (WorkItem* item : team) {
+    positions.push_back(item->pop(meeting.value - 1));
+    values.push_back(item->pop());
+  }
+  if (meeting.operation != nullptr) values = folded(meeting, values);
+  const auto zeros = static_cast<size_t>(std::ranges::count(values, 0));
+  for (size_t i = 0; i < team.size(); ++i) {
+    require(meeting.text != "broadcast" || positions[i] == positions[0], "a broadcast's index is divergent");
+    if (meeting.text == "any" || meeting.text == "all") {
+      team[i]->push(meeting.text == "any" ? zeros < team.size() : zeros == 0);
+    } else {
+      team[i]->push(values[positions[i].empty() ? i : member_at(positions[i], size)]);
+    }
+  }
+}
 
 class GroupRun {
  public:
-  GroupRun(const Code& code, const Range& range, const Group& group, CheckedMemory& memory)
-      : code_(code), range_(range), group_(group), memory_(memory) {
-    memory_.start_group(group.items());
-    for (size_t i = 0; i < group.items(); ++i) items_.push_back({i, std::vector<size_t>(code.loops)});
+  explicit GroupRun(const GroupState& state) : state_(state) {
+    state.memory.start_group(state.group.items());
+    for (size_t i = 0; i < state.group.items(); ++i) items_.emplace_back(state, i, state.code.start);
+    for (WorkItem& item : items_) work_group_.push_back(&item);
+    for (size_t i = 0; i < state.places.size(); ++i) {
+      Team& team = sub_groups_[state.places[i].sub_group];
+      team.resize(std::max<size_t>(team.size(), state.places[i].lane + 1));
+      team[state.places[i].lane] = &items_[i];
+    }
   }
 
   void run() {
     for (;;) {
-      for (WorkItem& item : items_) {
-        while (code_.instructions[item.next].op < Op::barrier) step(item, code_.instructions[item.next++]);
-      }
-      const Instruction& meeting = common_stop();
+      for (WorkItem& item : items_) item.run();
+      if (meet_in_sub_groups()) continue;
+      const Instruction& meeting = items_[0].stop();
+      require(is_together(work_group_), "a barrier, copy or collective is divergent");
+      require(meeting.op != Op::sub_group, "the sub-groups are not known");
       if (meeting.op == Op::end) break;
-      if (meeting.op == Op::barrier) memory_.pass_barrier(meeting.value);
-      if (meeting.op == Op::copy) start_copy();
+      require(meeting.first_writable == 0, "a helper's barrier is unordered with its neighbours");
+      if (meeting.op == Op::barrier) state_.memory.pass_barrier(meeting.value);
+      if (meeting.op == Op::copy) start_copy(meeting.bytes);
       if (meeting.op == Op::wait) finish_copy();
-      for (WorkItem& item : items_) ++item.next;
+      if (meeting.op == Op::work_group)
+        call_collective(work_group_,
+                        Extent(state_.group.size.data(), state_.group.size.data() + state_.range.local.size()));
+      for (WorkItem& item : items_) item.go_on();
     }
-    if (memory_.is_copying()) throw Rejected("a copy is never waited for");
+    require(!state_.memory.is_copying(), "a copy is never waited for");
   }
 
  private:
-  const Instruction& common_stop() const {
-    for (const WorkItem& item : items_) {
-      const Instruction& stop = code_.instructions[item.next];
-      if (stop.op == Op::reject) throw Rejected(stop.text);
-      const auto differs = [&](size_t loop) { return item.rounds[loop] != items_[0].rounds[loop]; };
-      if (item.next != items_[0].next || std::any_of(stop.loops.begin(), stop.loops.end(), differs)) {
-        throw Rejected("a barrier or copy is divergent");
-      }
+  bool meet_in_sub_groups() {
+    bool any_met = false;
+    for (const auto& [id, team] : sub_groups_) {
+      if (team[0]->stop().op != Op::sub_group || !is_together(team)) continue;
+      call_collective(team, {team.size()});
+      for (WorkItem* item : team) item->go_on();
+      any_met = true;
     }
-    return code_.instructions[items_[0].next];
+    return any_met;
   }
 
-  void start_copy() {
-    const std::vector<uint64_t> args(items_[0].stack.end() - 3, items_[0].stack.end());
+  void start_copy(size_t element_bytes) {
+    std::vector<Exact> args;
     ++copies_;
     for (WorkItem& item : items_) {
-      if (!std::equal(args.begin(), args.end(), item.stack.end() - 3))
-        throw Rejected("a copy's arguments are divergent");
-      item.stack.resize(item.stack.size() - 3);
-      item.stack.push_back(copies_);
+      const std::vector<Exact> own = item.pop(3);
+      require(args.empty() || own == args, "a copy's arguments are divergent");
+      args = own;
+      item.push(copies_);
     }
-    memory_.start_copy(args[0], args[1], args[2]);
+    state_.memory.start_copy(std::bit_cast<Pointer>(args[0]), std::bit_cast<Pointer>(args[1]),
+                             static_cast<size_t>(args[2]) * element_bytes);
   }
 
   void finish_copy() {
-    for (WorkItem& item : items_) {
-      if (item.pop() != copies_) throw Rejected("an event is waited for twice");
-    }
-    memory_.finish_copy();
+    for (WorkItem& item : items_) require(item.pop() == copies_, "an event is waited for twice");
+    state_.memory.finish_copy();
   }
 
-  uint64_t query(const WorkItem& item, const std::string& function, size_t dimension) const {
-    const bool is_used = dimension < range_.local.size();
-    if (function == "get_local_size") return is_used ? group_.size.at(dimension) : 1;
-    const size_t local_id = is_used ? group_.local_id(item.index).at(dimension) : 0;
-    if (function == "get_local_id") return local_id;
-    if (function == "get_group_id") return is_used ? group_.id.at(dimension) : 0;
-    if (function == "get_global_id")
-      return is_used ? group_.id.at(dimension) * range_.local[dimension] + local_id : 0;
-    throw Rejected("there is no function " + function);
-  }
-
-  void step(WorkItem& item, const Instruction& instruction) {
-    std::vector<uint64_t>& stack = item.stack;
-    const bool takes_two =
-        instruction.op == Op::offset || instruction.op == Op::store || instruction.op == Op::binary;
-    const uint64_t right = takes_two ? item.pop() : 0;
-    switch (instruction.op) {
-      case Op::push: return stack.push_back(instruction.value);
-      case Op::address: return stack.push_back(CheckedMemory::address_of(instruction.value));
-      case Op::offset: return stack.push_back(memory_.offset(item.pop(), right));
-      case Op::load: return stack.push_back(memory_.load(item.index, item.pop()));
-      case Op::store: return memory_.store(item.index, item.pop(), right);
-      case Op::duplicate: return stack.push_back(stack.back());
-      case Op::pop: return stack.pop_back();
-      case Op::forget: return memory_.forget(item.index, instruction.value);
-      case Op::convert: return stack.push_back(converted(item.pop(), instruction.number));
-      case Op::binary:
-        return stack.push_back(
-            converted(operated(instruction.text, item.pop(), right, instruction.number), instruction.number));
-      case Op::query: return stack.push_back(query(item, instruction.text, item.pop()));
-      case Op::jump: item.next = instruction.value; return;
-      case Op::jump_unless: item.next = item.pop() == 0 ? instruction.value : item.next; return;
-      case Op::enter_loop: item.rounds[instruction.value] = 0; return;
-      default:
-        ++item.rounds[instruction.value];
-        if (++item.total_rounds > most_rounds_per_item) throw Rejected("a loop does not end");
-    }
-  }
-
-  const Code& code_;
-  const Range& range_;
-  const Group& group_;
-  CheckedMemory& memory_;
+  const GroupState& state_;
   std::vector<WorkItem> items_;
-  uint64_t copies_ = 0;
+  Team work_group_;
+  std::map<uint32_t, Team> sub_groups_;
+  Exact copies_ = 0;
 };
 
 }  // namespace
 
-Buffers interpret(const Node& program, const Range& range, const Buffers& buffers) {
-  const Code code = compile(program);
-  CheckedMemory memory(code.objects, buffers);
-  for (const Group& group : range.groups()) GroupRun(code, range, group, memory).run();
+Buffers interpret(const Node& program, const Range& range, const Buffers& buffers, Dialect dialect,
+                  const SubGroupPlaces& places) {
+  const Code code = compile(program, dialect);
+  const std::vector<Group> groups = range.groups();
+  CheckedMemory memory(code.objects, buffers, volume(range.local), volume(range.local) * groups.size());
+  const GroupState before_launch{code, range, groups.at(0), memory};
+  WorkItem(before_launch, 0, 0).run(code.start);
+  for (const Group& group : groups) {
+    GroupState state{code, range, group, memory};
+    if (!places.empty()) state.places = places.at(group.index);
+    GroupRun(state).run();
+  }
   return memory.global_contents();
 }
 

@@ -9,58 +9,94 @@
 
 namespace clvet::language {
 
-/// The contents of each pointer parameter, by name. Of local memory only the size counts.
+/// The contents of each pointer parameter, by name. A parameter that is not here starts uninitialised, with an
+/// element for each slot.
 using Buffers = std::map<std::string, std::vector<uint32_t>>;
 
+/// A place in an object, with the bounds of the array or member that it may not leave.
+struct Pointer {
+  uint32_t object;
+  uint32_t offset;
+  uint32_t first;
+  uint32_t end;
+
+  /// Moves by `count` elements of `bytes`, to just past the end at most.
+  Pointer moved(Exact count, size_t bytes) const;
+};
+
 /// The interpreter's memory, which rejects a race, an uninitialised read and an access out of bounds.
-/// A pointer has its object in the upper half and its index in the lower.
 class CheckedMemory {
  public:
-  CheckedMemory(const std::vector<Object>& objects, const Buffers& buffers);
+  /// There are `local_slots` in a group, and `global_slots` in all.
+  CheckedMemory(const std::vector<Object>& objects, const Buffers& buffers, size_t local_slots,
+                size_t global_slots);
 
   void start_group(size_t items);
   /// `spaces` has a bit for each Space that the barrier orders.
   void pass_barrier(uint64_t spaces);
 
-  static uint64_t address_of(size_t object) { return uint64_t{object} << 32; }
-  uint64_t offset(uint64_t pointer, uint64_t index) const;
-  uint64_t load(size_t item, uint64_t pointer);
-  void store(size_t item, uint64_t pointer, uint64_t value);
+  Pointer address_of(size_t object) const;
+  /// Checks an access to `bytes`. Other work-items must keep off all of a vector, whichever lanes are used.
+  void touch(size_t item, const Pointer& pointer, size_t bytes, bool writes);
+  /// The same for an atomic, which may meet others of its `kind`.
+  void touch_atomically(size_t item, const Pointer& pointer, const Operation* kind, bool across_groups);
+  /// These follow a touch.
+  Exact load(size_t item, const Pointer& pointer, const Scalar& scalar, size_t lane = 0);
+  void store(size_t item, const Pointer& pointer, const Scalar& scalar, Exact value, size_t lane = 0);
+  void assign(size_t item, const Pointer& to, const Pointer& from, size_t bytes);
+  void clear(size_t item, const Pointer& pointer, size_t bytes);
   void forget(size_t item, size_t object);
 
   /// One copy at a time may be in flight.
-  void start_copy(uint64_t to, uint64_t from, size_t count);
+  void start_copy(const Pointer& to, const Pointer& from, size_t bytes);
   void finish_copy();
   bool is_copying() const { return is_copying_; }
 
+  /// Of the global buffers that were given.
   Buffers global_contents() const;
 
  private:
-  static constexpr size_t nobody = SIZE_MAX;
-  static constexpr size_t several = SIZE_MAX - 1;
+  static constexpr uint32_t nobody = UINT32_MAX;
+  static constexpr uint32_t several = UINT32_MAX - 1;
+  static constexpr int16_t uninitialised = -1;
 
   /// Who has made one kind of access since the last barrier that orders it, and which group ever has.
   struct Use {
-    size_t epoch = 0;
-    size_t item = nobody;
-    size_t group = nobody;
+    uint32_t epoch = 0;
+    uint32_t item = nobody;
+    uint32_t group = nobody;
   };
-  struct Cell {
-    uint64_t value = 0;
-    bool is_initialised = false;
-    bool is_copy_source = false;
-    bool is_copy_target = false;
+  struct History {
     Use read{};
     Use written{};
+    Use combined{};
+    const Operation* combination = nullptr;
+    bool is_across_groups = false;
+    bool is_copy_source = false;
+    bool is_copy_target = false;
+  };
+  struct Contents {
+    size_t size = 0;
+    bool is_given = false;
+    /// An object in `Space::own` has a run of bytes for each work-item.
+    std::vector<int16_t> bytes{};
+    /// For each byte that work-items share, as far as any has been touched.
+    std::vector<History> histories{};
   };
 
-  Cell& touch(size_t item, uint64_t pointer, bool writes);
+  int16_t* bytes_at(size_t item, const Pointer& pointer);
+  /// NULL for memory that no other work-item can write.
+  History* histories_at(const Pointer& pointer, size_t bytes);
+  Use use_now(size_t item, const Pointer& pointer) const;
+  static bool clashes(const Use& earlier, const Use& now);
+  static void add(Use& earlier, const Use& now);
 
-  std::vector<Object> objects_;
-  /// For each object. One in `Space::own` has a run of cells for each work-item.
-  std::vector<std::vector<Cell>> cells_;
-  std::array<size_t, 4> epochs_{};
-  size_t group_ = 0;
+  const std::vector<Object>& objects_;
+  std::vector<Contents> contents_;
+  /// Memory holds a pointer as its index here.
+  std::vector<Exact> pointers_;
+  std::array<uint32_t, 4> epochs_{};
+  uint32_t group_ = 0;
   bool is_copying_ = false;
 };
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "harness/language/syntax.hpp"
+#include "harness/language/data_types.hpp"
 
 namespace clvet::language {
 namespace {
@@ -12,24 +12,31 @@ using Kind = Node::Kind;
 
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$'; }
 
+bool is_digit(char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; }
+
+/// A number may have a point, and a negative binary exponent.
+bool continues_word(std::string_view word, char next) {
+  if (is_digit(word[0]) && (next == '.' || (next == '-' && word.back() == 'p'))) return true;
+  return is_word_character(word[0]) && is_word_character(next);
+}
+
 std::vector<std::string> tokenize(std::string_view source) {
   static const std::set<std::string_view> pairs{
       "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "^=", "|=", "&=", "/=", "++", "--"};
   std::vector<std::string> tokens;
   while (!source.empty()) {
     size_t length = pairs.contains(source.substr(0, 2)) ? 2 : 1;
-    while (is_word_character(source[0]) && length < source.size() && is_word_character(source[length])) ++length;
+    while (length < source.size() && continues_word(source.substr(0, length), source[length])) ++length;
     if (std::isspace(static_cast<unsigned char>(source[0])) == 0) tokens.emplace_back(source.substr(0, length));
     source.remove_prefix(length);
   }
   return tokens;
 }
 
-bool is_type_word(std::string_view token) {
-  static const std::set<std::string_view> words{"kernel", "void",  "const",   "volatile", "global", "local",
-                                                "bool",   "uchar", "ushort",  "uint",     "ulong",  "float",
-                                                "double", "uint4", "event_t", record_type};
-  return words.contains(token);
+bool is_built_in_type_word(const std::string& token) {
+  static const std::set<std::string_view> words{"kernel",   "noinline", "const", "volatile", "global",
+                                                "constant", "private",  "local", record_type};
+  return words.contains(token) || is_built_in_type(token);
 }
 
 int precedence(const std::string& token) {
@@ -46,13 +53,7 @@ class Parser {
 
   Node program() {
     Node all{Kind::program};
-    while (next_ < tokens_.size()) {
-      Node function{.kind = Kind::function, .type = type()};
-      function.text = take();
-      expect("(");
-      function.children = {{Kind::parameters, "", list(")", &Parser::declaration)}, body()};
-      all.children.push_back(std::move(function));
-    }
+    while (next_ < tokens_.size()) all.children.push_back(accept("typedef") ? record() : definition());
     return all;
   }
 
@@ -87,6 +88,25 @@ class Parser {
     return items;
   }
 
+  bool is_type_word(const std::string& token) const {
+    return is_built_in_type_word(token) || record_names_.contains(token);
+  }
+
+  Node record() {
+    Node node{.kind = Kind::record, .type = take()};
+    node.children = body().children;
+    node.text = *record_names_.insert(take()).first;
+    return ended_by(";", node);
+  }
+
+  Node definition() {
+    Node node = declaration();
+    if (!accept("(")) return ended_by(";", node);
+    node.kind = Kind::function;
+    node.children = {{Kind::parameters, "", list(")", &Parser::declaration)}, body()};
+    return node;
+  }
+
   std::string type() {
     std::string spelling = take();
     while (is_type_word(peek())) spelling += ' ' + take();
@@ -97,8 +117,15 @@ class Parser {
     Node node{.kind = Kind::declaration, .type = type()};
     node.text = take();
     if (accept("[")) node.length = std::stoul(ended_by("]", primary()).text);
-    if (accept("=")) node.children = accept("{") ? list("}", &Parser::expression) : std::vector{expression()};
+    if (!accept("=")) return node;
+    const Node value = initial_value();
+    const bool implies_braces = value.kind == Kind::braces && (node.length != 0 || value.children.size() > 1);
+    node.children = implies_braces ? value.children : std::vector{value};
     return node;
+  }
+
+  Node initial_value() {
+    return accept("{") ? Node{Kind::braces, "", list("}", &Parser::initial_value)} : expression();
   }
 
   Node body() {
@@ -176,32 +203,47 @@ class Parser {
   }
 
   Node unary() {
-    if (peek() == "!" || peek() == "~" || peek() == "*" || peek() == "&") return {Kind::unary, take(), {unary()}};
+    if (peek().size() == 1 && peek().find_first_of("!~*&-") == 0) return {Kind::unary, take(), {unary()}};
     if (peek() == "(" && is_type_word(peek(1))) {
       take();
       Node cast = ended_by(")", {.kind = Kind::cast, .type = type()});
-      cast.children = {unary()};
+      cast.children =
+          is_vector_type(cast.type) && accept("(") ? list(")", &Parser::expression) : std::vector{unary()};
       return cast;
     }
     Node value = primary();
-    if (accept("[")) return ended_by("]", {Kind::index, "", {std::move(value), expression()}});
-    if (accept(".")) return {Kind::member, take(), {std::move(value)}};
-    return value;
+    for (;;) {
+      if (accept("[")) {
+        value = ended_by("]", {Kind::index, "", {value, expression()}});
+      } else if (accept(".")) {
+        value = {Kind::member, take(), {value}};
+      } else {
+        return value;
+      }
+    }
   }
 
   Node primary() {
     if (peek() == "(") return condition();
     const std::string word = take();
     if (!is_word_character(word[0])) throw Rejected("expected a value before " + word);
-    if (std::isdigit(static_cast<unsigned char>(word[0])) != 0) return {Kind::number, word};
+    if (is_digit(word[0])) return {Kind::number, word};
     return accept("(") ? Node{Kind::call, word, list(")", &Parser::expression)} : Node{Kind::name, word};
   }
 
   std::vector<std::string> tokens_;
+  std::set<std::string> record_names_;
   size_t next_ = 0;
 };
 
 }  // namespace
+
+std::string filled(std::string_view pattern, std::initializer_list<std::string> values) {
+  std::string text;
+  const std::string* next = values.begin();
+  for (const char c : pattern) text += c == '@' && next != values.end() ? *next++ : std::string(1, c);
+  return text;
+}
 
 Node parse(std::string_view source) { return Parser(source).program(); }
 

@@ -1,7 +1,7 @@
 #include <cctype>
 
 #include "harness/clvet.hpp"
-#include "harness/language/syntax.hpp"
+#include "harness/language/data_types.hpp"
 
 namespace clvet::language {
 namespace {
@@ -12,6 +12,11 @@ std::string phrase(const Node& node);
 
 std::string operand(const Node& node) {
   return node.kind == Kind::binary || node.kind == Kind::choice ? '(' + phrase(node) + ')' : phrase(node);
+}
+
+/// Before a postfix operator, or after a minus sign.
+std::string tight_operand(const Node& node) {
+  return node.kind == Kind::unary || node.kind == Kind::cast ? '(' + phrase(node) + ')' : operand(node);
 }
 
 std::string list(const std::vector<Node>& nodes) {
@@ -37,12 +42,14 @@ std::string phrase(const Node& node) {
     case Kind::barrier: return "barrier(" + node.text + ')';
     case Kind::assignment: return concat(phrase(parts[0]), ' ', node.text, ' ', phrase(parts[1]));
     case Kind::call: return node.text + '(' + list(parts) + ')';
-    case Kind::index: return operand(parts[0]) + '[' + phrase(parts[1]) + ']';
-    case Kind::member: return operand(parts[0]) + '.' + node.text;
-    case Kind::unary: return node.text + operand(parts[0]);
+    case Kind::index: return tight_operand(parts[0]) + '[' + phrase(parts[1]) + ']';
+    case Kind::member: return tight_operand(parts[0]) + '.' + node.text;
+    case Kind::unary: return node.text + (node.text == "-" ? tight_operand(parts[0]) : operand(parts[0]));
     case Kind::binary: return concat(operand(parts[0]), ' ', node.text, ' ', operand(parts[1]));
     case Kind::choice: return concat(operand(parts[0]), " ? ", operand(parts[1]), " : ", operand(parts[2]));
-    case Kind::cast: return '(' + node.type + ')' + operand(parts[0]);
+    case Kind::cast:
+      return '(' + node.type + ')' + (is_vector_type(node.type) ? '(' + list(parts) + ')' : operand(parts[0]));
+    case Kind::braces: return '{' + list(parts) + '}';
     case Kind::label:
       return (std::isdigit(static_cast<unsigned char>(node.text[0])) != 0 ? "case " : "") + node.text + ':';
     default: return node.text;
@@ -66,6 +73,14 @@ std::string body(const Node& block, const std::string& indent) {
 std::string statement(const Node& node, const std::string& indent) {
   const std::vector<Node>& parts = node.children;
   switch (node.kind) {
+    case Kind::record: return concat("typedef ", node.type, ' ', braced(node, indent), ' ', node.text, ';');
+    case Kind::function: {
+      constexpr std::string_view noinline = "noinline";
+      const std::string type = node.type.starts_with(noinline)
+                                   ? "__attribute__((noinline))" + node.type.substr(noinline.size())
+                                   : node.type;
+      return concat(type, ' ', node.text, '(', list(parts[0].children), ") ", braced(parts[1], indent));
+    }
     case Kind::block: return braced(node, indent);
     case Kind::if_else:
       return concat("if (", phrase(parts[0]), ") ",
@@ -83,12 +98,31 @@ std::string statement(const Node& node, const std::string& indent) {
 
 }  // namespace
 
+const std::vector<RetryLoop>& retry_loops() {
+  static const std::vector<RetryLoop> loops{
+      {"$retry_add", "+", false,
+       "uint seen = 0u, old; do { old = seen; seen = atomic_cmpxchg(p, old, old + (v)); } while (seen != old);"},
+      {"$retry_max", "max", false,
+       "for (uint old = 0u; old < (v);) { uint seen = atomic_cmpxchg(p, old, v); if (seen == old) break; old = "
+       "seen; }"},
+      {"$retry_xor", "^", false,
+       "uint old = 0u, seen; while ((seen = atomic_cmpxchg(p, old, old ^ (v))) != old) old = seen;"},
+      {"$retry_strong_mul", "*", true,
+       "uint old = 0u; while (!atomic_compare_exchange_strong_explicit(p, &old, old * (v), memory_order_relaxed, "
+       "memory_order_relaxed, memory_scope_work_group)) {}"},
+      {"$retry_weak_add", "+", true,
+       "uint old = 0u; for (bool done = false; !done;) done = atomic_compare_exchange_weak_explicit(p, &old, old + "
+       "(v), memory_order_relaxed, memory_order_relaxed, memory_scope_work_group);"}};
+  return loops;
+}
+
 std::string print(const Node& program, const std::string& attribute) {
   std::string text;
-  for (const Node& function : program.children) {
-    if (&function == &program.children.back()) text += attribute;
-    text += concat(function.type, ' ', function.text, '(', list(function.children[0].children), ") ",
-                   braced(function.children[1], ""), '\n');
+  for (const Node& definition : program.children)
+    text += (&definition == &program.children.back() ? attribute : "") + statement(definition, "") + '\n';
+  for (const RetryLoop& loop : retry_loops()) {
+    if (text.find(loop.name) != std::string::npos)
+      text = concat("#define ", loop.name, "(p, v) do { ", loop.definition, " } while (0)\n", text);
   }
   return text.find(record_type) == std::string::npos ? text : concat(record_definition, '\n', text);
 }

@@ -1,6 +1,10 @@
 #include "harness/language/reductions.hpp"
 
 #include <algorithm>
+#include <deque>
+
+#include "harness/language/code.hpp"
+#include "harness/language/unused.hpp"
 
 namespace clvet::language {
 namespace {
@@ -25,8 +29,15 @@ size_t weight(const Node& node) {
 
 class Collector {
  public:
+  Collector(const Node& program, Dialect dialect) : is_typed_(dialect == Dialect::whole) {
+    if (is_typed_) types_ = compile(program, dialect).types;
+  }
+
   void visit(const Node& node) {
-    const bool is_list = node.kind == Kind::program || node.kind == Kind::block || node.kind == Kind::parameters;
+    const bool is_list = node.kind == Kind::program || node.kind == Kind::block || node.kind == Kind::parameters ||
+                         node.kind == Kind::record;
+    const bool has_initial_values = is_typed_ && (node.kind == Kind::braces || node.kind == Kind::declaration);
+    if (has_initial_values && node.children.size() > 2) add(node, 2, node.children.size() - 2);
     if (node.kind == Kind::block) remove_runs(node);
     if (node.kind == Kind::if_else && node.children.size() == 3) add(node, 2, 1);
     for (size_t i = 0; i < node.children.size(); ++i) {
@@ -46,8 +57,9 @@ class Collector {
   void add(const Node& parent, size_t first, size_t count, const std::vector<const Node*>& replacement = {}) {
     size_t gain = 0;
     for (size_t i = first; i < first + count; ++i) gain += weight(parent.children[i]);
-    for (const Node* node : replacement) gain -= weight(*node);
-    edits.push_back({gain, path_, first, count, replacement});
+    size_t cost = 0;
+    for (const Node* node : replacement) cost += weight(*node);
+    edits.push_back({gain - std::min(gain, cost), path_, first, count, replacement});
   }
 
   /// Some statements can go only together, such as a copy and its wait.
@@ -76,24 +88,76 @@ class Collector {
     }
   }
 
+  /// The constant keeps the type, which built-ins and vectors depend on.
+  void simplify_typed(const Node& parent, size_t index) {
+    const Node& expression = parent.children[index];
+    const auto type = types_.find(&expression);
+    const bool is_constant = expression.kind == Kind::cast && expression.children.size() == 1 &&
+                             expression.children[0].kind == Kind::number;
+    if (type != types_.end() && !is_constant) {
+      for (const char* digit : {"1", "0"}) {
+        const Node number{Kind::number, digit + std::string(type->second == "uint" ? "u" : "")};
+        const bool is_plain = type->second == "uint" || type->second == "int";
+        add(parent, index, 1,
+            {&constants_.emplace_back(is_plain ? number : Node{Kind::cast, "", {number}, type->second})});
+      }
+    }
+    for (const Node& operand : expression.children) {
+      if (!is_constant && operand.kind != Kind::number) add(parent, index, 1, {&operand});
+      for (const Node& inner : operand.children) {
+        const auto inner_type = types_.find(&inner);
+        if (type != types_.end() && inner_type != types_.end() && inner_type->second == type->second &&
+            inner.kind != Kind::number)
+          add(parent, index, 1, {&inner});
+      }
+    }
+  }
+
   void simplify(const Node& parent, size_t index) {
     static const Node zero{Kind::number, "0u"};
     static const Node one{Kind::number, "1u"};
     const Node& expression = parent.children[index];
     if (expression.kind == Kind::number) return;
+    if (is_typed_) return simplify_typed(parent, index);
     if (parent.kind != Kind::assignment || index != 0) {
       for (const Node* constant : {&zero, &one}) add(parent, index, 1, {constant});
     }
     for (const Node& operand : expression.children) add(parent, index, 1, {&operand});
   }
 
+  bool is_typed_;
+  std::map<const Node*, std::string> types_;
+  std::deque<Node> constants_;
   std::vector<size_t> path_;
 };
 
+bool is_output(const Node& statement) {
+  if (statement.kind == Kind::name) return statement.text == "out";
+  return (statement.is_expression() || statement.kind == Kind::assignment) &&
+         std::ranges::any_of(statement.children, is_output);
+}
+
+/// The program with only one of the kernel's last statements, which store its results, and what that one depends
+/// on.
+Node with_one_output(const Node& program, size_t kept) {
+  Node smaller = program;
+  size_t seen = 0;
+  std::erase_if(smaller.children.back().children[1].children,
+                [&](const Node& statement) { return is_output(statement) && seen++ != kept; });
+  remove_newly_unused(smaller, program);
+  return smaller;
+}
+
 }  // namespace
 
-std::optional<Node> reduced(const Node& program, size_t index) {
-  Collector collector;
+std::optional<Node> reduced(const Node& program, size_t index, Dialect dialect) {
+  if (dialect == Dialect::whole) {
+    const auto outputs =
+        static_cast<size_t>(std::ranges::count_if(program.children.back().children[1].children, is_output));
+    if (outputs > 1 && index < outputs) return with_one_output(program, index);
+    index -= outputs > 1 ? outputs : 0;
+  }
+  Collector collector(program, dialect);
   collector.visit(program);
   std::vector<Edit>& edits = collector.edits;
   if (index >= edits.size()) return {};
@@ -106,6 +170,7 @@ std::optional<Node> reduced(const Node& program, size_t index) {
   const auto first = parent->children.begin() + static_cast<std::ptrdiff_t>(edit.first);
   auto place = parent->children.erase(first, first + static_cast<std::ptrdiff_t>(edit.count));
   for (const Node* node : edit.replacement) place = parent->children.insert(place, *node) + 1;
+  if (dialect == Dialect::whole) remove_newly_unused(smaller, program);
   return smaller;
 }
 

@@ -8,10 +8,8 @@
 namespace clvet::language {
 namespace {
 
-using Kind = Node::Kind;
-
 bool is_case(const Node& node) {
-  return node.kind == Kind::label &&
+  return node.kind == Node::Kind::label &&
          (node.text == "default" || std::isdigit(static_cast<unsigned char>(node.text[0])) != 0);
 }
 
@@ -24,20 +22,28 @@ uint64_t ordered_spaces(const std::string& flags) {
 
 class Compiler : Emitter {
  public:
-  explicit Compiler(const Node& program) : program_(program) {}
+  Compiler(const Node& program, Dialect dialect) : Emitter(dialect), program_(program) {}
 
   Code compile() {
     require(!program_.children.empty() && program_.children.back().type == "kernel void", "the kernel comes last");
-    // A helper that nothing calls must still be valid C.
-    for (const Node& function : program_.children) {
-      code_ = {};
+    for (const Node& definition : program_.children) {
+      if (definition.kind == Kind::record) types_.define(definition);
+      if (definition.kind == Kind::declaration) declare(definition);
+      if (definition.kind != Kind::function) continue;
+      code_.start = code_.instructions.size();
+      const size_t objects = code_.objects.size();
+      const Variable result = result_of(definition);
       Scope parameters;
-      for (const Node& parameter : function.children[0].children)
-        parameters.emplace(parameter.text, given_by_host(parameter, function));
-      expand(function, parameters);
+      for (const Node& parameter : definition.children[0].children)
+        parameters.emplace(parameter.text, given_by_host(parameter, definition));
+      expand(definition, parameters, result);
+      if (&definition == &program_.children.back()) break;
+      // A helper that nothing calls must still be valid C, but only its calls have code.
+      code_.instructions.resize(code_.start);
+      code_.objects.resize(objects);
     }
     emit({Op::end});
-    return code_;
+    return std::move(code_);
   }
 
  private:
@@ -52,6 +58,7 @@ class Compiler : Emitter {
   /// The jumps of the function being compiled that have yet to land.
   struct Exits {
     const Node* function = nullptr;
+    Variable result{};
     std::vector<size_t> returns{};
     std::vector<std::vector<size_t>> breaks{};
     std::vector<std::vector<size_t>> continues{};
@@ -62,39 +69,58 @@ class Compiler : Emitter {
     const Variable made = allocate(parameter);
     if (&function != &program_.children.back()) return made;
     emit({Op::address, made.object});
-    if (made.type.is_number()) {
+    if (made.type->is_number()) {
       emit({Op::push, value_of_parameter(parameter)});
     } else {
       emit({Op::address, code_.objects.size()});
-      code_.objects.push_back({parameter.text, made.type.target, 0});
+      code_.objects.push_back({parameter.text, made.type->target, made.type->element->size, 0, true});
     }
-    emit({Op::store});
+    store({made.type});
     return made;
   }
 
-  void expand(const Node& function, const Scope& parameters) {
+  Variable result_of(const Node& function) {
+    return function.type.ends_with("void")
+               ? Variable{0, &types_.named("void")}
+               : allocate({.kind = Kind::declaration,
+                           .text = "the result of " + function.text,
+                           .type = function.type.substr(function.type.starts_with("noinline ") ? 9 : 0)});
+  }
+
+  void expand(const Node& function, const Scope& parameters, const Variable& result) {
+    outer_depth_ += scopes_.size();
     std::vector<Scope> outer_scopes = std::exchange(scopes_, {parameters});
-    Exits outer_exits = std::exchange(exits_, {&function});
+    Exits outer_exits = std::exchange(exits_, {&function, result});
     statements(function.children[1]);
-    if (!function.type.ends_with("void")) emit({.op = Op::reject, .text = function.text + " ends without a value"});
+    if (result.type->size != 0) emit({.op = Op::reject, .text = function.text + " ends without a value"});
     land_all(exits_.returns);
     scopes_ = std::move(outer_scopes);
+    outer_depth_ -= scopes_.size();
     exits_ = std::move(outer_exits);
   }
 
-  std::optional<ValueType> call_helper(const Node& node) override {
-    const Node* const helper = std::find_if(program_.children.data(), exits_.function,
-                                            [&](const Node& each) { return each.text == node.text; });
-    require(helper != exits_.function && helper->children[0].children.size() == node.children.size(),
+  const DataType& call_helper(const Node& node) override {
+    const Node* const last = scopes_.empty() ? program_.children.data() : exits_.function;
+    const Node* const helper = std::find_if(program_.children.data(), last, [&](const Node& each) {
+      return each.kind == Kind::function && each.text == node.text;
+    });
+    require(helper != last && helper->children[0].children.size() == node.children.size(),
             node.text + " cannot be called so");
+    const Variable result = result_of(*helper);
     Scope parameters;
     for (size_t i = 0; i < node.children.size(); ++i) {
       const Node& parameter = helper->children[0].children[i];
-      initialise(parameters.emplace(parameter.text, allocate(parameter)).first->second, {node.children[i]});
+      const Variable made = parameters.emplace(parameter.text, allocate(parameter)).first->second;
+      ++code_.objects[made.object].depth;
+      emit({Op::address, made.object});
+      value_as(node.children[i], *made.type);
+      store({made.type});
     }
-    expand(*helper, parameters);
-    if (helper->type == "void") return {};
-    return type_spelled(helper->type);
+    expand(*helper, parameters, result);
+    if (result.type->size == 0) return *result.type;
+    emit({Op::address, result.object});
+    load({result.type});
+    return *result.type;
   }
 
   void land_all(const std::vector<size_t>& jumps) {
@@ -149,20 +175,27 @@ class Compiler : Emitter {
       case Kind::assignment: return assign(node);
       default:
         require(node.kind == Kind::call, "a statement is needed");
-        if (call(node)) emit({Op::pop});
+        emit({.op = Op::pop, .lanes = call(node, Position::statement).lanes});
     }
   }
 
   void declare(const Node& node) {
     const Variable made = allocate(node);
-    require(made.space == Space::own || (scopes_.size() == 1 && exits_.function->type == "kernel void"),
-            "local variables belong to a kernel's outermost block");
+    const Space space = code_.objects[made.object].space;
+    if (scopes_.empty()) {
+      require(space == Space::global || (space == Space::constant && !node.children.empty()),
+              "a variable at program scope is global, or constant with a value");
+    } else {
+      require(space == Space::own || (space == Space::local && node.children.empty() && scopes_.size() == 1 &&
+                                      exits_.function->type == "kernel void"),
+              "local variables belong to a kernel's outermost block");
+    }
     bring_into_scope(node.text, made);
-    initialise(made, node.children);
+    initialise(made, node);
   }
 
   void if_else(const Node& node) {
-    number(node.children[0]);
+    scalar(node.children[0]);
     const size_t to_else = emit({Op::jump_unless});
     block(node.children[1]);
     const size_t to_end = emit({Op::jump});
@@ -180,7 +213,7 @@ class Compiler : Emitter {
     exits_.breaks.emplace_back();
     exits_.continues.emplace_back();
     const auto leave_unless_true = [&] {
-      number(node.children[is_for ? 1 : 0]);
+      scalar(node.children[is_for ? 1 : 0]);
       exits_.breaks.back().push_back(emit({Op::jump_unless}));
     };
 
@@ -197,7 +230,7 @@ class Compiler : Emitter {
   }
 
   void selection(const Node& node) {
-    require(number(node.children[0]) != Number::real, "a switch takes a whole number");
+    integer(node.children[0]);
     std::map<std::string, size_t> cases;
     bool has_default = false;
     for (const Node& child : node.children[1].children) {
@@ -206,7 +239,7 @@ class Compiler : Emitter {
       if (!is_case(child) || child.text == "default") continue;
       emit({Op::duplicate});
       emit({Op::push, std::stoull(child.text)});
-      emit({.op = Op::binary, .number = Number::ulong, .text = "=="});
+      apply("==", types_.named("ulong"), types_.named("int"));
       const size_t to_next = emit({Op::jump_unless});
       emit({Op::pop});
       require(cases.emplace(child.text, emit({Op::jump})).second, "a case stands twice");
@@ -237,7 +270,11 @@ class Compiler : Emitter {
   void jump(const Node& node) {
     if (node.text == "return") {
       require(node.children.empty() == exits_.function->type.ends_with("void"), "the returned value does not fit");
-      if (!node.children.empty()) value_as(node.children[0], type_spelled(exits_.function->type));
+      if (!node.children.empty()) {
+        emit({Op::address, exits_.result.object});
+        whole_value_as(node.children[0], *exits_.result.type);
+        store({exits_.result.type});
+      }
       return exits_.returns.push_back(emit({Op::jump}));
     }
     auto& levels = node.text == "break" ? exits_.breaks : exits_.continues;
@@ -255,6 +292,6 @@ uint32_t value_of_parameter(const Node& parameter) {
   return static_cast<uint32_t>(std::stoul(parameter.text.substr(1)));
 }
 
-Code compile(const Node& program) { return Compiler(program).compile(); }
+Code compile(const Node& program, Dialect dialect) { return Compiler(program, dialect).compile(); }
 
 }  // namespace clvet::language

@@ -1,8 +1,10 @@
 #pragma once
 
-// The part of OpenCL C that the host can interpret: integer and exact floating-point arithmetic, every kind of
-// control flow, helpers, pointers, barriers and async copies.
+// The part of OpenCL C that the host can interpret: integer and exact floating-point arithmetic, vectors, structs,
+// unions and arrays, every kind of control flow, helpers, pointers, barriers, async copies, atomics and
+// collectives.
 
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -15,10 +17,15 @@ struct Rejected : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The names of shrunk cases depend on what is accepted and on the order of reductions, so `unsigned_words` is
+/// fixed for good. It has no negative or fractional values, no whole vectors or structs, and no generic pointers.
+enum class Dialect { unsigned_words, whole };
+
 struct Node {
   enum class Kind {
-    program,      // functions, the kernel last
+    program,      // records, declarations and functions, the kernel last
     function,     // parameters, block
+    record,       // declarations; the type is struct or union
     parameters,   // declarations
     declaration,  // initial values
     block,        // statements
@@ -40,7 +47,8 @@ struct Node {
     unary,
     binary,
     choice,  // condition, two values
-    cast,
+    cast,    // one value, or the parts of a vector
+    braces,  // initial values
   };
 
   Kind kind;
@@ -55,9 +63,24 @@ struct Node {
   bool is_expression() const { return kind >= Kind::call; }
 };
 
-/// The one struct type, which the printer declares where it is used.
+/// A struct type that the printer declares where it is used.
 inline constexpr std::string_view record_type = "$record";
 inline constexpr std::string_view record_definition = "typedef struct { uchar a; uint b; ushort c; } $record;";
+
+/// A compare-exchange loop, which is written as a call with a pointer and a value. The printer defines it as a
+/// macro. Its rounds depend on timing, but its outcome is that of one atomic operation.
+struct RetryLoop {
+  std::string_view name;
+  std::string_view operation;
+  /// Whether it works on an `atomic_uint`, and not on a `uint`.
+  bool takes_atomic_type;
+  std::string_view definition;
+};
+const std::vector<RetryLoop>& retry_loops();
+
+/// The pattern with each `@` replaced by the next value. A braced list is evaluated from left to right, so random
+/// choices in it are the same with every C++ compiler.
+std::string filled(std::string_view pattern, std::initializer_list<std::string> values);
 
 /// Throws Rejected.
 Node parse(std::string_view source);

@@ -2,13 +2,6 @@
 
 namespace clvet::barriers {
 
-std::string filled(std::string_view pattern, std::initializer_list<std::string> values) {
-  std::string text;
-  const std::string* next = values.begin();
-  for (const char c : pattern) text += c == '@' && next != values.end() ? *next++ : std::string(1, c);
-  return text;
-}
-
 std::string Values::leaf(const Names& names, bool is_uniform) {
   if (random_.percent(20)) return concat(random_.between(1, 9), 'u');
   if (is_uniform || random_.percent(20)) return random_.pick(names.uniform);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/clvet.hpp"
+#include "harness/language/syntax.hpp"
 
 namespace clvet::barriers {
 
@@ -57,7 +58,6 @@ class Values {
   int names_made_ = 0;
 };
 
-/// Fills each "@" of `pattern` with the next value.
-std::string filled(std::string_view pattern, std::initializer_list<std::string> values);
+using language::filled;
 
 }  // namespace clvet::barriers
