@@ -52,11 +52,15 @@ std::string Generator::loop(Site& site) {
   const std::string declared = filled("@ @ = @;", {type.spelling(), counter, goes_down ? limit : zero});
   const std::string test = goes_down ? counter + " > " + zero : counter + " < " + limit;
   const std::string advance = counter + (goes_down ? " -= " : " += ") + stride;
-  if (random_.percent(55)) return start + filled("for (@ @; @) @", {declared, test, advance, block(inner)});
+  const std::string early_exit = has(jumps) && random_.percent(30) ? exit(inner) : "";
+  const std::string late_exit =
+      has(jumps) && random_.percent(50) ? filled("@ @", {exit(inner), update(inner)}) : "";
+  if (random_.percent(55))
+    return start + filled("for (@ @; @) @", {declared, test, advance, block(inner, early_exit, late_exit)});
   // After the loop the counter tells when each work-item left.
   count.team = inner.team;
   site.scope.places.push_back(count);
-  const std::string body = block(inner, advance + ';');
+  const std::string body = block(inner, advance + ';' + early_exit, late_exit);
   return start + declared +
          (goes_down || random_.percent(50) ? filled("while (@) @", {test, body})
                                            : filled("do @ while (@);", {body, test}));

@@ -158,19 +158,19 @@ std::string Generator::sequence(Site& site, size_t count) {
   std::string text;
   while (count-- > 0) {
     if (random_.percent(15)) text += declaration(site);
-    const bool is_simple = site.depth >= 3 || compounds_left_ == 0 || random_.percent(site.depth == 0 ? 30 : 50);
+    const bool is_simple = site.depth >= 3 || compounds_left_ == 0 || random_.percent(site.depth == 0 ? 20 : 45);
     compounds_left_ -= is_simple ? 0 : 1;
     text += (this->*(is_simple ? &Generator::update : random_.pick(makers_)))(site);
   }
   return text;
 }
 
-std::string Generator::block(Site site, const std::string& start) {
+std::string Generator::block(Site site, const std::string& start, const std::string& end) {
   const size_t outer_places = site.scope.places.size();
   const Site outside = site;
   std::string text = '{' + start + sequence(site, random_.between(1, 3));
   for (size_t i = outer_places; i < site.scope.places.size(); ++i) text += use(outside, site.scope.places[i]);
-  return text + '}';
+  return text + end + '}';
 }
 
 std::string Generator::define_helper(const Site& caller, Site inside, const Layout& result,

@@ -62,7 +62,7 @@ class Generator {
   void add_program_scope_table(const char* space);
   std::string outputs(const Site& site, size_t first_place);
   std::string sequence(Site& site, size_t count);
-  std::string block(Site site, const std::string& start = "");
+  std::string block(Site site, const std::string& start = "", const std::string& end = "");
   std::string call(Site& site);
   void add_function(Site& site);
   std::string define_helper(const Site& caller, Site inside, const Layout& result,
@@ -107,7 +107,7 @@ class Generator {
   std::string parameters_;
   std::string local_variables_;
   size_t names_ = 0;
-  size_t compounds_left_ = 7;
+  size_t compounds_left_ = 8;
 };
 
 }  // namespace clvet::generated

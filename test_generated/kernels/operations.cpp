@@ -71,11 +71,12 @@ Values::Value Values::division(const Request& request) {
   const Number type = request.type;
   const Number lane = type.with_lanes(1);
   const Value dividend = operand(request, type.safe_bits());
+  const bool is_negative = type.is_signed() && random_.percent(30);
   const std::string divisor =
-      random_.percent(55) ? literal(lane, random_.pick<uint64_t>({2, 3, 5, 7, 8, 10, 16, 63, 100, 127}),
-                                    type.is_signed() && random_.percent(30))
-                          : filled("(@ | @)", {operand(request, random_.percent(60) ? 5 : type.stored_bits()).text,
-                                               literal(lane, 1)});
+      random_.percent(55)
+          ? literal(lane, random_.pick<uint64_t>({2, 3, 5, 7, 8, 10, 16, 63, 100, 127}), is_negative)
+          : filled("(@ | @)",
+                   {operand(request, random_.percent(60) ? 5 : type.stored_bits()).text, literal(lane, 1)});
   return {exactly(type, filled("(@ @ @)", {dividend.text, random_.pick({"/", "%"}), divisor})), type,
           dividend.bits};
 }
