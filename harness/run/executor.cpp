@@ -121,7 +121,10 @@ Json Executor::write(const Json& request) {
   const Json& names = request.at("cases");
   Json sources = Json::array();
   for (const std::string name : names) {
-    const Case* const found = name == trivial_kernel().name ? &trivial_kernel() : find_case(name);
+    const std::optional<Case> numbered = unlisted_case(name);
+    const Case* const found = numbered                        ? &*numbered
+                              : name == trivial_kernel().name ? &trivial_kernel()
+                                                              : find_case(name);
     if (found == nullptr) throw std::logic_error("there is no case named " + name);
     Member member{.test_case = *found, .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
     member.source = source_of(member.test_case, *device_, "");

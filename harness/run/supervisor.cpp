@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <queue>
 #include <set>
@@ -93,15 +94,27 @@ class Supervisor {
     if (batches_.empty() && has_time_for_more() && !cancelled()) {
       Cases fresh;
       for (const size_t end = next_number_ + fresh_cases_per_test; next_number_ < end; ++next_number_) {
-        for (const std::string& name : endless_tests_) fresh.push_back(find_case(concat(name, '_', next_number_)));
+        for (const std::string& test : endless_tests_) {
+          const std::string name = concat(test, '_', next_number_);
+          fresh.push_back(&fresh_cases_.emplace(name, unlisted_case(name).value()).first->second);
+        }
       }
       plan(fresh);
+      std::erase_if(fresh,
+                    [&](const Case* each) { return reason_to_skip(*each, device_.identity, settings_).empty(); });
+      forget(fresh);
     }
     if (batches_.empty() || cancelled()) return {};
     Cases batch = std::move(batches_.front());
     batches_.pop();
     observer_.starting(batch);
     return batch;
+  }
+
+  /// A hunt keeps its cases only until they have their results.
+  void forget(const Cases& finished) {
+    const std::scoped_lock lock(mutex_);
+    for (const Case* each : finished) fresh_cases_.erase(std::string(each->name));
   }
 
   bool cancelled() const { return stopping_ || os::interrupt_signal() != 0; }
@@ -149,7 +162,10 @@ class Supervisor {
       Worker worker(device_, settings_, [this] { return cancelled(); });
       BatchRunner runner(worker, settings_.repeat,
                          [this](const Case& test_case, Result result) { take(test_case, std::move(result)); });
-      while (const std::optional<Cases> batch = next_batch()) runner.run(*batch);
+      while (const std::optional<Cases> batch = next_batch()) {
+        runner.run(*batch);
+        forget(*batch);
+      }
       worker.finish();
       if (worker.exit_trouble()) take_exit_trouble(*worker.exit_trouble());
     } catch (const Cancelled&) {
@@ -174,6 +190,7 @@ class Supervisor {
   std::recursive_mutex mutex_;
   Stop stop_{"The run was interrupted"};
   std::queue<Cases> batches_;
+  std::map<std::string, Case> fresh_cases_;
   Cases postponed_;
   size_t unfinished_ = 0;
   size_t next_number_ = 0;

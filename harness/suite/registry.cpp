@@ -23,20 +23,17 @@ std::optional<Case> numbered_case(const std::string& name) {
   const size_t last_word = name.rfind('_') + 1;
   size_t number = 0;
   std::from_chars(name.data() + last_word, name.data() + name.size(), number);
-  for (const Case& each : all_cases()) {
-    if (each.numbered && name == each.test + '_' + std::to_string(number)) return each.numbered(number);
+  static const std::vector<Case> firsts = [] {
+    std::vector<Case> cases;
+    for (const Case& each : all_cases()) {
+      if (each.numbered && (cases.empty() || cases.back().info != each.info)) cases.push_back(each);
+    }
+    return cases;
+  }();
+  for (const Case& each : firsts) {
+    if (name == each.test + '_' + std::to_string(number)) return each.numbered(number);
   }
   return {};
-}
-
-std::optional<Case> unlisted_case(const std::string& name) {
-  const size_t marker = name.find(shrunk_marker);
-  std::optional<Case> found = numbered_case(name.substr(0, marker));
-  if (marker == std::string::npos) return found;
-  for (size_t at = marker + shrunk_marker.size(); found && at + 1 < name.size(); at += 2) {
-    found = smaller_case(*found, digits.find(name[at]) * digits.size() + digits.find(name[at + 1]));
-  }
-  return found && found->name == name && found->is_valid() ? found : std::nullopt;
 }
 
 std::vector<Case>& listed_cases() {
@@ -122,6 +119,16 @@ const Case* find_case(const std::string& name) {
   const auto [entry, is_new] = unlisted.try_emplace(name);
   if (is_new) entry->second = unlisted_case(name);
   return entry->second ? &*entry->second : nullptr;
+}
+
+std::optional<Case> unlisted_case(const std::string& name) {
+  const size_t marker = name.find(shrunk_marker);
+  std::optional<Case> found = numbered_case(name.substr(0, marker));
+  if (marker == std::string::npos) return found;
+  for (size_t at = marker + shrunk_marker.size(); found && at + 1 < name.size(); at += 2) {
+    found = smaller_case(*found, digits.find(name[at]) * digits.size() + digits.find(name[at + 1]));
+  }
+  return found && found->name == name && found->is_valid() ? found : std::nullopt;
 }
 
 bool is_shrunk(const Case& test_case) { return test_case.name.find(shrunk_marker) != std::string::npos; }

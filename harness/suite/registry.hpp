@@ -17,6 +17,9 @@ void add_cases(std::vector<Case> more);
 /// Also finds the cases that no list holds: a generated test's further numbers, and shrunk versions. Null if none.
 const Case* find_case(const std::string& name);
 
+/// The same for a case that no list holds, but it is not kept, so that a hunt does not fill memory.
+std::optional<Case> unlisted_case(const std::string& name);
+
 /// A candidate under a name from which find_case() can make it again.
 std::optional<Case> smaller_case(const Case& original, size_t index);
 

@@ -22,6 +22,12 @@ TEST_F(Generated, WrongResultIsShrunk) {
   EXPECT_LE(split(result.shrunk.source, '\n').size(), 10) << result.shrunk.source;
 }
 
+TEST_F(Generated, KernelOfTheWholeLanguageIsShrunk) {
+  const Result result = shrunk_under("generated_kernel_0", "rhadd_rounds_down", "oclgrind");
+  EXPECT_THAT(result.shrunk.source, HasSubstr("rhadd("));
+  EXPECT_LE(split(result.shrunk.source, '\n').size(), 16) << result.shrunk.source;
+}
+
 TEST_F(Generated, CompilerCrashIsShrunk) {
   const Result result = shrunk_under("barrier_generated_5", "compiler_crash=barrier(", "oclgrind");
   EXPECT_EQ(result.status, Status::crash);
@@ -80,6 +86,11 @@ TEST_F(Oclgrind, FindsNothingInGeneratedKernels) {
   EXPECT_THAT(reports("barrier_generated"), ::testing::IsEmpty());
 }
 
+// The simulator gets some of what its optimiser makes wrong, and that says nothing about the source.
+TEST_F(Oclgrind, FindsNothingInKernelsOfTheWholeLanguage) {
+  EXPECT_THAT(reports("generated_kernel --build-options=-cl-opt-disable"), ::testing::IsEmpty());
+}
+
 TEST_F(Oclgrind, ReportsTheFloodFillWithoutItsLastBarrier) {
   // Its work-items then leave the loop at different times, and the simulator goes on for ever after reporting.
   const auto printed =
@@ -92,7 +103,7 @@ class OclgrindFull : public Oclgrind {};
 TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
   const std::vector<std::string> left_out{
       // Too slow to simulate, or checked by another test.
-      "async_halo_tile", "async_large", "pipeline_overlap", "barrier_generated",
+      "async_halo_tile", "async_large", "pipeline_overlap", "barrier_generated", "generated_kernel",
       // The simulator is not safe for host threads.
       "'thread_*'", "'generated_commands_*[5-9]'",
       // The detector keeps a record for every byte of a buffer, and for every work-item.
@@ -101,6 +112,8 @@ TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
       "barrier_private_array_512_words_largest_group",
       // The simulator makes too small a local argument, and then reports the accesses to it.
       "barrier_excess_local_memory_past_32_bits",
+      // The simulator's own errors on these look like its reports.
+      "generated_found",
       // The simulator never runs a late callback.
       "'event_callback_on_*_late'",
       // It takes the last element of a sub-buffer for part of the mapped sibling that starts right after it.
@@ -114,6 +127,7 @@ TEST_F(OclgrindFull, FindsNothingInTheHaloLoad) {
 
 TEST_F(OclgrindFull, FindsNothingInAThousandGeneratedKernels) {
   EXPECT_THAT(reports("barrier_generated --tier deep"), ::testing::IsEmpty());
+  EXPECT_THAT(reports("generated_kernel --tier deep --build-options=-cl-opt-disable"), ::testing::IsEmpty());
 }
 
 }  // namespace
