@@ -8,9 +8,10 @@ namespace {
 
 using language::InterpretedKernel;
 
-/// One group of two work-items, each with four words of `out`.
-InterpretedKernel small_kernel(const char* source) {
-  InterpretedKernel kernel = language::interpreted_kernel(source, {2}, 1);
+/// One group, whose work-items have four words of `out` each.
+InterpretedKernel small_kernel(const char* source, size_t items = 2, uint64_t data_seed = 0) {
+  InterpretedKernel kernel = language::interpreted_kernel(source, {items}, 1);
+  kernel.data_seed = data_seed;
   kernel.dialect = language::Dialect::whole;
   kernel.output_words = 4;
   return kernel;
@@ -65,29 +66,36 @@ constexpr const char* saturated_twice = R"(
   })";
 
 constexpr const char* sub_sat_of_high_half = R"(
+  typedef union { ulong wide; } $cell_t;
+  noinline $cell_t $step(private uint* p) {
+    $cell_t cell = {*p};
+    *p = sub_sat(mul_hi(*p, (uint)cell.wide), *p % 3u);
+    cell.wide = *p;
+    return cell;
+  }
   kernel void $k(global const uint* in, global uint* out) {
-    uint id = get_local_id(0);
-    uint word = in[id];
-    out[id] = sub_sat(mul_hi(word, word), word % 3u);
+    uint word = in[0];
+    $cell_t cell = $step(&word);
+    out[get_local_id(0)] = cell.wide;
   })";
 
 constexpr const char* argument_beside_its_address = R"(
-  typedef union { uint word; ushort halves[2]; } $cell;
-  uint $clear($cell copy, private $cell* original) {
+  typedef union { uint word; ushort halves[2]; } $cell_t;
+  uint $clear($cell_t copy, private $cell_t* original) {
     (*original).word = 0u;
     return copy.word;
   }
   kernel void $k(global uint* out) {
-    $cell cell = {4294967295u};
+    $cell_t cell = {4294967295u};
     uint before = $clear(cell, &cell);
     out[get_local_id(0)] = before;
   })";
 
 constexpr const char* constant_member_as_argument = R"(
-  typedef union { ushort cells[8]; } $row;
-  typedef struct { uchar a; uchar b; $row row; } $outer;
-  constant $outer $table = {(uchar)2, (uchar)16};
-  noinline uint $second($row row) { return row.cells[1]; }
+  typedef union { ushort cells[8]; } $row_t;
+  typedef struct { uchar a; uchar b; $row_t row; } $outer_t;
+  constant $outer_t $table = {(uchar)2, (uchar)16};
+  noinline uint $second($row_t row) { return row.cells[1]; }
   kernel void $k(global uint* out) {
     uint value = $second($table.row);
     out[get_local_id(0)] = value;
@@ -114,24 +122,24 @@ constexpr const char* long_division_in_loops = R"(
   })";
 
 constexpr const char* struct_changed_after_copy = R"(
-  typedef struct { uint value; } $box;
-  kernel void $k(global uint* out, global $box* boxes) {
+  typedef struct { uint value; } $box_t;
+  kernel void $k(global uint* out, global $box_t* boxes) {
     uint id = get_local_id(0);
     uint start = 1u;
-    $box own = {start};
+    $box_t own = {start};
     boxes[id] = own;
     own.value -= 1u;
     out[id] = boxes[id].value;
   })";
 
 constexpr const char* struct_argument_changed = R"(
-  typedef struct { uint cells[12]; } $row;
-  noinline uint $spoil($row copy, uint i) {
+  typedef struct { uint cells[12]; } $row_t;
+  noinline uint $spoil($row_t copy, uint i) {
     copy.cells[i] += 1u;
     return copy.cells[0];
   }
   kernel void $k(global uint* out, uint k2) {
-    $row row = {{1u, 2u, 3u}};
+    $row_t row = {{1u, 2u, 3u}};
     uint first = $spoil(row, k2);
     out[get_local_id(0)] = first + row.cells[2];
   })";
@@ -180,7 +188,55 @@ constexpr const char* clamp_to_complement = R"(
     out[get_local_id(0)] = clamp(in[1], k2, ~k2);
   })";
 
+constexpr const char* uniform_loop_in_divergent_loop = R"(
+  kernel void $k(global uint* out, global uint* shared, uint k2) {
+    uint id = get_local_id(0);
+    short flips = (short)1;
+    short end = (short)(9u - 4u * id);
+    short steps = (short)0;
+    do {
+      steps += (short)3;
+      int inner = (int)(k2 % 4u);
+      for (int i = 0; i < inner; i += 1) flips ^= (short)1;
+    } while (steps < end);
+    if (convert_uint(flips) % 4u) atomic_or(shared, 1u);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    out[id] = (uint)steps;
+  })";
+
+constexpr const char* helper_returns_3_vector = R"(
+  noinline float3 $spread(private uchar* p) {
+    float3 lanes = *p;
+    return lanes;
+  }
+  kernel void $k(global uint* out) {
+    uint id = get_local_id(0);
+    uchar own = id;
+    float3 lanes = $spread(&own);
+    out[id] = lanes.y;
+  })";
+
+constexpr const char* mad_sat_of_3_vectors = R"(
+  kernel void $k(global uint* out) {
+    int3 sums = mad_sat((int3)(1), (int3)(1), (int3)(-2147483647, -2147483647, 2147483647));
+    vstore3(as_uint3(sums), get_local_id(0), out);
+  })";
+
+constexpr const char* atomic_min_of_complement = R"(
+  kernel void $k(global const uint* in, global uint* out) {
+    local uint least;
+    uint id = get_local_id(0);
+    uint word = in[1];
+    if (id) least = word;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_min(&least, ~in[1]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[id] = word + least;
+  })";
+
 const Features longs{Feature::int64};
+/// For a kernel that has stopped a build, or was seen to fail only by itself.
+const Build alone{.alone = true};
 
 const Test found{
     {.name = "generated_found",
@@ -194,14 +250,10 @@ const Test found{
          {"mad_sat_of_longs", small_kernel(mad_sat_of_longs), longs},
          {"widened_vector_sum", small_kernel(widened_vector_sum), longs},
          {"saturated_twice", small_kernel(saturated_twice)},
-         {"sub_sat_of_high_half", small_kernel(sub_sat_of_high_half)},
+         {"sub_sat_of_high_half", small_kernel(sub_sat_of_high_half, 2, 8010375), longs, Tier::standard, alone},
          {"argument_beside_its_address", small_kernel(argument_beside_its_address)},
-         {"constant_member_as_argument",
-          small_kernel(constant_member_as_argument),
-          {},
-          Tier::standard,
-          {.alone = true}},
-         {"long_division_in_loops", small_kernel(long_division_in_loops), longs, Tier::standard, {.alone = true}},
+         {"constant_member_as_argument", small_kernel(constant_member_as_argument), {}, Tier::standard, alone},
+         {"long_division_in_loops", small_kernel(long_division_in_loops), longs, Tier::standard, alone},
          {"struct_changed_after_copy", small_kernel(struct_changed_after_copy)},
          {"struct_argument_changed", small_kernel(struct_argument_changed)},
          {"long_from_loop", small_kernel(long_from_loop), longs},
@@ -209,11 +261,11 @@ const Test found{
          {"conversion_rounded_up", small_kernel(conversion_rounded_up)},
          {"lane_of_long_3_vector", small_kernel(lane_of_long_3_vector), longs},
          {"clamp_to_complement", small_kernel(clamp_to_complement)},
-         {"shuffle_of_halves",
-          small_kernel(shuffle_of_halves),
-          {Feature::fp16},
-          Tier::standard,
-          {.alone = true}}})),
+         {"uniform_loop_in_divergent_loop", small_kernel(uniform_loop_in_divergent_loop)},
+         {"atomic_min_of_complement", small_kernel(atomic_min_of_complement, 2, 3000120)},
+         {"helper_returns_3_vector", small_kernel(helper_returns_3_vector, 16)},
+         {"mad_sat_of_3_vectors", small_kernel(mad_sat_of_3_vectors)},
+         {"shuffle_of_halves", small_kernel(shuffle_of_halves), {Feature::fp16}, Tier::standard, alone}})),
     language::write_interpreted,
     language::run_interpreted};
 
