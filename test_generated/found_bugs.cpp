@@ -46,6 +46,11 @@ constexpr const char* mad_sat_of_longs = R"(
     vstore2((uint2)((uint)least, (uint)(least >> 32)), id, out);
   })";
 
+constexpr const char* mad_sat_of_negative_long = R"(
+  kernel void $k(global uint* out, uint k6) {
+    out[get_local_id(0)] = mad_sat(-(long)k6, 1l, 1l);
+  })";
+
 constexpr const char* widened_vector_sum = R"(
   kernel void $k(global uint* out, uint k4000000000) {
     uint id = get_local_id(0);
@@ -185,7 +190,7 @@ constexpr const char* shuffle_of_halves = R"(
 
 constexpr const char* clamp_to_complement = R"(
   kernel void $k(global const uint* in, global uint* out, uint k2) {
-    out[get_local_id(0)] = clamp(in[1], k2, ~k2);
+    out[get_local_id(0)] = clamp(in[1] | 0xffffff00u, k2, ~k2);
   })";
 
 constexpr const char* uniform_loop_in_divergent_loop = R"(
@@ -248,6 +253,7 @@ const Test found{
          {"array_of_3_vectors", small_kernel(array_of_3_vectors)},
          {"vector_remainder", small_kernel(vector_remainder)},
          {"mad_sat_of_longs", small_kernel(mad_sat_of_longs), longs},
+         {"mad_sat_of_negative_long", small_kernel(mad_sat_of_negative_long), longs},
          {"widened_vector_sum", small_kernel(widened_vector_sum), longs},
          {"saturated_twice", small_kernel(saturated_twice)},
          {"sub_sat_of_high_half", small_kernel(sub_sat_of_high_half, 2, 8010375), longs, Tier::standard, alone},

@@ -108,7 +108,7 @@ TEST(Interpreter, KnowsTheValuesOfExpressions) {
       {"((int2)(-1, 1) ? (int2)(5) : (int2)(6)).y", 6},
       {"select(5, 6, 1)", 6},
       {"shuffle2((int2)(1, 2), (int2)(3, 4), (uint2)(6u, 0u)).x", 3},
-      {"all((char2)(-1, 1)) + 2 * any((char2)(-1, 1))", 2},
+      {"all((int2)(-1, 1)) + 2 * any((int2)(-1, 1))", 2},
       {"as_char((uchar)200)", -56},
       {"convert_char_sat(200)", 127},
       {"convert_int_rte(2.5f) + 10 * convert_int_rtn(-0.25f)", -8},
