@@ -107,6 +107,7 @@ Json Executor::open(const Json& request) {
                           nullptr, nullptr);
   context_.text = "context";
   before_program_ = calls.mark();
+  if (const std::string folder = request.at("folder"); !folder.empty()) std::filesystem::current_path(folder);
   return Json::object();
 }
 

@@ -24,7 +24,11 @@ double seconds_since(Clock::time_point start) { return os::Seconds(Clock::now() 
 }  // namespace
 
 Worker::Worker(const FoundDevice& device, const RunSettings& settings, std::function<bool()> cancelled)
-    : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {}
+    : device_(device), settings_(settings), cancelled_(std::move(cancelled)) {
+  // The user's options may hold a relative path.
+  if (settings.duration.count() > 0 && settings.build_options.empty() && !settings.in_process)
+    folder_ = std::make_unique<os::ScratchFolder>(std::filesystem::temp_directory_path());
+}
 
 Worker::~Worker() = default;
 
@@ -41,6 +45,7 @@ void Worker::ensure_process() {
                                          {"device", device_.index},
                                          {"siblings", device_.siblings},
                                          {"name", device_.identity.name},
+                                         {"folder", folder_ ? (*folder_ / "").string() : ""},
                                          {"seed", settings_.seed},
                                          {"elements", settings_.elements},
                                          {"build_options", settings_.build_options},

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "harness/os/program.hpp"
 #include "harness/result/recording.hpp"
 #include "harness/run/drivers.hpp"
 #include "harness/run/settings.hpp"
@@ -55,6 +56,8 @@ class Worker {
   const FoundDevice& device_;
   const RunSettings& settings_;
   std::function<bool()> cancelled_;
+  /// Where a hunt's process works, since compilers that abort leave files behind.
+  std::unique_ptr<os::ScratchFolder> folder_;
   std::unique_ptr<WorkerProcess> process_;
   /// The isolated test that last used the process, if any.
   const TestInfo* isolated_test_ = nullptr;

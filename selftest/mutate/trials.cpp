@@ -53,7 +53,8 @@ std::vector<Result> Trials::run(const layer::Host& host, const std::string& beha
     throw std::runtime_error(concat("the run under '", behaviours, "' failed:\n",
                                     read_file(folder_ / (output + ".log"), size_t{1} << 26)));
   }
-  return read_results(folder_ / output).results;
+  const std::deque<Result> results = read_results(folder_ / output).results;
+  return {results.begin(), results.end()};
 }
 
 Cases Trials::sound(const layer::Host& host, const Cases& cases) {

@@ -23,7 +23,7 @@ void lose_a_shift_without_optimisation() {
 /// Cases are slow to build on Intel, so one that has the construct goes first.
 std::string starting_with(int number) { return kernels + '_' + std::to_string(number) + ' ' + kernels; }
 
-const Faults faults{
+const DefaultTierFaults faults{
     "generated",
     {{"upper_word_is_lost_without_optimisation", oclgrind, kernels, lose_a_shift_without_optimisation},
      {"rhadd_rounds_down", oclgrind, kernels, redefining("rhadd(a, b)", "hadd(a, b)")},
