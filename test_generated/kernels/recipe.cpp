@@ -96,8 +96,10 @@ Recipe::Recipe(size_t number) {
 }
 
 Traits Recipe::traits() const {
-  Traits traits{
-      .build = {.options = has(unoptimised) ? "-cl-opt-disable" : "", .fresh = has(program_scope_variables)}};
+  // Each constant table of a program may count against the limit of every kernel in it.
+  Traits traits{.build = {.options = has(unoptimised) ? "-cl-opt-disable" : "",
+                          .alone = has(constant_tables),
+                          .fresh = has(program_scope_variables)}};
   for (const Odds& odds : all_odds()) {
     if (has(odds.ingredient)) traits.needs.insert(odds.needs.begin(), odds.needs.end());
   }
