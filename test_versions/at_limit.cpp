@@ -12,8 +12,13 @@ namespace {
 constexpr size_t pointer_bytes = 8;
 constexpr size_t most_arguments = 255;
 
+/// A compiler may take long over thousands of arguments, and a whole program shares the limits on constant memory.
 TestInfo limit_test(const char* name, const char* summary) {
-  return {.name = name, .summary = summary, .rules = {"version.limits-work"}, .tier = Tier::standard};
+  return {.name = name,
+          .summary = summary,
+          .rules = {"version.limits-work"},
+          .tier = Tier::standard,
+          .build = {.alone = true}};
 }
 
 size_t parameter_bytes(Fixture& fx) {

@@ -128,7 +128,7 @@ SparseBuffer::SparseBuffer(Fixture& fx, size_t bytes)
               byte_type(), bytes, 0, fx.queue()} {
   // A driver may allocate at the first use, and report its shortage only when that is waited for.
   try {
-    use(0, 1);
+    fx.write({fx.queue()}, buffer_, fx.staged(noise(fx, 1)), 0);
     fx.calls().call(api::clFinish, fx.queue());
   } catch (const CallError& error) {
     if (error.code() != CL_OUT_OF_RESOURCES) throw;
