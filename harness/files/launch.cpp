@@ -5,6 +5,7 @@
 
 #include "harness/data/format.hpp"
 #include "harness/data/lane_values.hpp"
+#include "harness/data/regex.hpp"
 #include "harness/files/comparison.hpp"
 #include "harness/files/images.hpp"
 #include "harness/suite/checks.hpp"
@@ -67,10 +68,19 @@ const Argument* with_index(const std::vector<Argument>& arguments, size_t index)
   return found == arguments.end() ? nullptr : &*found;
 }
 
+bool is_declared_as_buffer(const std::string& source, const std::string& kernel, size_t index) {
+  static const Regex comment(R"(//.*|(?s)/\*.*?\*/)");
+  static const Regex buffer(R"((?-i)\b(__)?(global|constant)\b)");
+  const std::vector<std::string> parts = Regex(formatted(R"((?-i)\bvoid\s+\Q{}\E\s*\(([^()#]*)\))", kernel))
+                                             .groups_in(comment.without_matches(source));
+  const std::vector<std::string> parameters = split(parts.empty() ? "" : parts[1], ',');
+  return index < parameters.size() && !buffer.groups_in(parameters[index]).empty();
+}
+
 class Launch {
  public:
   Launch(Fixture& fx, const TestFile& file, const FileTest& test)
-      : fx_(fx), test_(test), kernel_(kernel_named(fx, file, test.kernel)) {}
+      : fx_(fx), source_(file.source), test_(test), kernel_(kernel_named(fx, file, test.kernel)) {}
 
   void run() {
     const KernelLimits limits = fx_.limits(kernel_);
@@ -118,8 +128,10 @@ class Launch {
     }
   }
 
-  /// Only the driver knows whether the parameter is local. If it is not, it takes no other size than a cl_mem's.
+  /// A driver may accept a wrong size and overrun its own memory, so it is asked only where a macro or a typedef
+  /// hides the address space. A parameter that is not local then takes no other size than a cl_mem's.
   void set_null(const Argument& input) {
+    if (is_declared_as_buffer(source_, test_.kernel, input.index)) return set(input, LocalArray{sizeof(cl_mem)});
     if (input.bytes() > sizeof(cl_mem) &&
         fx_.calls().attempt(api::clSetKernelArg, kernel_, input.index, input.bytes(), nullptr).value ==
             CL_SUCCESS) {
@@ -208,6 +220,7 @@ class Launch {
   }
 
   Fixture& fx_;
+  const std::string& source_;
   const FileTest& test_;
   Kernel kernel_;
   std::map<size_t, Buffer> buffers_;
