@@ -52,10 +52,10 @@ TEST_F(Gate, UpdateKeepsCommentsGlobsAndOtherLines) {
        "# Ours.\r\nbarrier_flood_*,Fail,one bug\r\n\r\nbarrier_flood_fill_2d , CRASH,was "
        "flaky\r\nprefetch_int_x1,Fail\r\nbarrier_flood_fill_4d,Pass\r\n");
   shell(failing + "--write-baseline known.txt");
-  EXPECT_THAT(
-      contents("known.txt"),
-      ::testing::EndsWith("\n# Ours.\nbarrier_flood_*,Fail,one bug\n\nbarrier_flood_fill_2d,Pass,was flaky\n"
-                          "prefetch_int_x1,Fail\nbarrier_flood_fill_1d,Pass\npipe_max_args,Skip\n"));
+  EXPECT_THAT(contents("known.txt"),
+              ::testing::EndsWith(
+                  "\n# Ours.\r\nbarrier_flood_*,Fail,one bug\r\n\r\nbarrier_flood_fill_2d,Pass,was flaky\r\n"
+                  "prefetch_int_x1,Fail\r\nbarrier_flood_fill_1d,Pass\r\npipe_max_args,Skip\r\n"));
   expect_outcome(failing + "--baseline known.txt", 0, "one bug");
   // The glob does not cover the passes that are now on record.
   expect_outcome(layered("refuse") + flood + "--baseline known.txt", 1,

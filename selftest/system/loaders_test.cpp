@@ -34,8 +34,9 @@ TEST_F(Loaders, LibraryThatIsNoLoaderIsTestedItself) {
   shell(concat("mkdir lib empty; ln -s \"$(dirname ", oclgrind, ")/liboclgrind-rt.so\" lib/libOpenCL.so.1"));
   const std::string run = "LD_LIBRARY_PATH=$PWD/lib test_versions version_strings ";
   expect_outcome(run + icd(), 2, "it is no ICD loader");
-  expect_outcome(run, 0, "liboclgrind-rt.so");
-  expect_outcome("OCL_ICD_VENDORS=empty " + run, 0, "liboclgrind-rt.so");
+  expect_outcome(run, 0, "Device: Oclgrind");
+  expect_outcome("OCL_ICD_VENDORS=empty LD_LIBRARY_PATH=$PWD/lib clvet devices", 0,
+                 "liboclgrind-rt.so\n  0: Oclgrind");
 }
 
 TEST_F(Loaders, CondaEnvironmentHasItsOwnDrivers) {

@@ -49,7 +49,7 @@ TEST_F(Programs, ReproducersTellTheFaultyDriverFromTheSound) {
        {std::pair{"program_binary_keeps_constants_null_options", "binary_gets_a_terminator"},
         {"program_embedded_header_before_path_quoted", "include_path_comes_before_headers"},
         {"program_callback_after_build_success", "build_callback_comes_first"},
-        {"program_memory_destructor_in_held_copy", "memory_destructors_ignore_commands"},
+        {"program_memory_destructor_retained", "memory_destructors_ignore_commands"},
         {"spirv_spec_boolean", "boolean_is_its_lowest_bit"},
         {"timer_pace_host_50_ms", "host_timer_counts_microseconds"}}) {
     ASSERT_EQ(run(name, fault, "intel").exit_code, 1) << name;
