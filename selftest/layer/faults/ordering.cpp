@@ -90,9 +90,8 @@ void reuse_released_buffers() {
 template <auto member>
 void lose_every_thousandth() {
   static std::atomic<size_t> calls = 0;
-  Hooks<member>::add([](const auto& next, auto... args) {
-    return ++calls % 1000 != 0 ? next(args...) : only_pretend(args...);
-  });
+  Hooks<member>::add(
+      [](const auto& next, auto... args) { return ++calls % 1000 != 0 ? next(args...) : only_pretend(args...); });
 }
 
 /// The flag is cleared by a marker, so that the queue is still drained before its memory is freed.
