@@ -40,7 +40,7 @@ const Test many{
       for_each_count(fx, {65537, most}, "packets", [&](size_t count) { fill_and_drain(fx, team, count); });
     }};
 
-/// Up to this size every slot of a reservation is written, without which its packets may all be undefined.
+/// Up to this many bytes every slot of a reservation is written, without which its packets may all be undefined.
 constexpr size_t most_filled = (size_t{1} << 24) + 1024;
 
 /// One reservation, of which only some slots get packets of their own and are read.
@@ -63,7 +63,8 @@ void write_visitors(KernelSource& out, Team team, const std::string& name, const
     if (!is_valid_reserve_id(reservation)) return;)";
     if (verb == std::string_view("write")) {
       out.bind("FILLED", most_filled) << R"(
-    for (uint i = $RANK; reserved <= $FILLED && i < reserved; i += $MEMBERS) write_pipe(packets, reservation, i, data);
+    for (uint i = $RANK; reserved <= $FILLED / sizeof($T) && i < reserved; i += $MEMBERS)
+      write_pipe(packets, reservation, i, data);
     $SYNC;)";
     }
     if (literal == nullptr) {
@@ -108,7 +109,7 @@ void pass_visits(Fixture& fx, Type type, const Visit& visit, const std::string& 
   const Buffer received = fx.poisoned(type, packets.size());
   const Buffer next_received = fx.poisoned(type, next_packets.size());
   visit_slots(fx, reader, pipe, received, visit);
-  fx.checking(visit.reserved <= most_filled ? "pipe.commit-write-contiguous" : "pipe.partly-written");
+  fx.checking(visit.reserved <= most_filled / type.size() ? "pipe.commit-write-contiguous" : "pipe.partly-written");
   fx.expect_equal("the packets in slots " + join(visit.slots, ", "), received, packets);
   fx.checking("pipe.commit-write-contiguous");
   visit_slots(fx, "read_any", pipe, next_received, next);

@@ -33,7 +33,7 @@ TEST_F(RecipesFull, BisectionFindsTheCommitAndStopsAtAMistake) {
     git init -q .; ln -s /bin/true build-driver
     commit first ''; git tag first; clvet run barrier_loop --output good
     commit sound ''; commit 'does not load' crash_on_load; commit 'sound again' ''
-    commit guilty refuse=kernel; commit last refuse=kernel; git tag last)",
+    commit guilty refuse=global; commit last refuse=global; git tag last)",
                  0);
   const std::string bisect = start + "git bisect start last first\n" + recipe("git bisect run");
   expect_outcome(bisect + "git bisect log | grep 'first bad commit.*guilty'", 0);
@@ -48,7 +48,7 @@ TEST_F(RecipesFull, CTestRunsEachShard) {
   const std::string start = wrapped("prefetch --tier quick");
   expect_outcome(start + "clvet run --write-baseline expected.txt && cmake . && ctest", 0,
                  "0 tests failed out of 4");
-  save("driver", "refuse=kernel");
+  save("driver", "refuse=global");
   expect_outcome(start + "ctest", 8, "4 tests failed out of 4");
 }
 
