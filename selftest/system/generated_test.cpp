@@ -107,7 +107,7 @@ TEST_F(OclgrindFull, FindsNothingInTheDefaultTier) {
       // The simulator is not safe for host threads.
       "'thread_*'", "'generated_commands_*[5-9]'",
       // The detector keeps a record for every byte of a buffer, and for every work-item.
-      "buffer_far", "subbuffer_far", "async_far", "'atomic_far_object_*_global'", "image_far", "'*_many_bytes'",
+      "buffer_far", "subbuffer_far", "async_far", "'atomic_far_object_*_global'", "image_far", "'*_many_bytes*'",
       "buffer_long_rectangle", "ndrange_many", "ndrange_chosen_size_large", "barrier_many", "queue_many_pending",
       "barrier_private_array_512_words_largest_group",
       // The simulator makes too small a local argument, and then reports the accesses to it.
