@@ -43,6 +43,14 @@ target_link_libraries(clvet_all_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,cl
 set(standard_headers <algorithm> <filesystem> <functional> <iomanip> <iostream> <map> <set> <sstream>)
 target_precompile_headers(clvet_harness PRIVATE ${standard_headers} <fmt/core.h>)
 set_source_files_properties(data/format.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  # Profiles show these in every start, or in a report on many results. GCC crashes on headers that were precompiled
+  # at another level.
+  set_source_files_properties(
+    app/report.cpp gate/triage.cpp gate/verdict.cpp report/junit.cpp result/json.cpp result/merge.cpp
+    result/results_file.cpp suite/axes.cpp suite/command_graph.cpp suite/registry.cpp
+    PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 target_precompile_headers(clvet_rules PRIVATE
   <numeric> data/format.hpp suite/checks.hpp suite/misuse.hpp suite/rules.hpp suite/test.hpp)
 

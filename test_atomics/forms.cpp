@@ -49,8 +49,8 @@ std::string call_in(const Form& form, const std::string& function, const std::st
   text += spelling(*form.order);
   if (form.failure) text += ", " + spelling(*form.failure);
   if (form.scope)
-    text += concat(", ", form.scope_varies ? "get_group_id(0) % 2 ? memory_scope_work_group : " : "",
-                   spelling(*form.scope));
+    text +=
+        (form.scope_varies ? ", get_group_id(0) % 2 ? memory_scope_work_group : " : ", ") + spelling(*form.scope);
   return text + ')';
 }
 

@@ -239,6 +239,71 @@ constexpr const char* atomic_min_of_complement = R"(
     out[id] = word + least;
   })";
 
+constexpr const char* shuffle_mask_past_the_vector = R"(
+  kernel void $k(global uint* out) {
+    uint4 picked = shuffle((uint2)(1u, 2u), (uint4)(3u));
+    vstore4(picked, get_local_id(0), out);
+  })";
+
+constexpr const char* divergent_loop_in_uniform_loop = R"(
+  kernel void $k(global uint* out) {
+    uint id = get_local_id(0);
+    uint pair[2] = {id, 0u};
+    for (uint round = 0u; round < 5u; round += 1u) {
+      uint left = id;
+      while (left) {
+        left -= 1u;
+        pair[1] -= 1u;
+        pair[pair[1] % 2u] += 1u;
+      }
+    }
+    float3 kept[2] = {(float3)(1), (float3)(pair[1])};
+    for (uint i = 0u; i < 2u; i += 1u) pair[i] = rotate(i, 1u);
+    vstore3(convert_uint3(convert_int3(kept[1])), id, out);
+  })";
+
+constexpr const char* store_through_chosen_pointer = R"(
+  typedef union { char bytes[4]; char first; } $word;
+  kernel void $k(global uint* out) {
+    uint id = get_local_id(0);
+    char row[3] = {id, (char)1};
+    bool takes_middle = id % 3u;
+    row[get_global_id(0) % 3u] ^= (char)1;
+    private char* chosen = takes_middle ? &row[1u] : &row[2];
+    *chosen = (char)1;
+    $word result = {{(char)32, (char)1}};
+    $word words[2] = {{{(char)1, (char)1}}, {{row[2], (char)21}}};
+    result.bytes[1] ^= words[1u].first;
+    out[id] = result.bytes[1];
+  })";
+
+constexpr const char* selection_by_widened_comparison = R"(
+  kernel void $k(global uint* out, uint k64) {
+    long2 chosen = convert_long2(as_int(k64) > (int2)(1)) ? (long2)(1) : (long2)(0);
+    vstore2(convert_uint2(chosen), get_local_id(0), out);
+  })";
+
+constexpr const char* uniform_load_in_divergent_loop = R"(
+  kernel void $k(global const uint* in, global uint* out) {
+    uint id = get_local_id(0);
+    uint word = id;
+    do {
+      word = in[1u];
+    } while (1u < id);
+    out[id] = word;
+  })";
+
+constexpr const char* helper_returns_constant_struct = R"(
+  typedef struct { ushort first; uint4 single; uint4 pair[2]; ushort last; } $mixed;
+  $mixed $make() {
+    $mixed made = {(ushort)1, convert_uint4((uchar4)(1)), {(uint4)(4194303u), (uint4)(4u)}, (ushort)0};
+    return made;
+  }
+  kernel void $k(global uint* out) {
+    $mixed got = $make();
+    vstore4(got.pair[0], get_local_id(0), out);
+  })";
+
 const Features longs{Feature::int64};
 /// For a kernel that has stopped a build, or was seen to fail only by itself.
 const Build alone{.alone = true};
@@ -271,6 +336,20 @@ const Test found{
          {"atomic_min_of_complement", small_kernel(atomic_min_of_complement, 2, 3000120)},
          {"helper_returns_3_vector", small_kernel(helper_returns_3_vector, 16)},
          {"mad_sat_of_3_vectors", small_kernel(mad_sat_of_3_vectors)},
+         {"shuffle_mask_past_the_vector", small_kernel(shuffle_mask_past_the_vector)},
+         {"divergent_loop_in_uniform_loop", small_kernel(divergent_loop_in_uniform_loop)},
+         {"store_through_chosen_pointer",
+          small_kernel(store_through_chosen_pointer, 32),
+          {},
+          Tier::standard,
+          alone},
+         {"selection_by_widened_comparison", small_kernel(selection_by_widened_comparison), longs},
+         {"uniform_load_in_divergent_loop", small_kernel(uniform_load_in_divergent_loop)},
+         {"helper_returns_constant_struct",
+          small_kernel(helper_returns_constant_struct),
+          {},
+          Tier::standard,
+          alone},
          {"shuffle_of_halves", small_kernel(shuffle_of_halves), {Feature::fp16}, Tier::standard, alone}})),
     language::write_interpreted,
     language::run_interpreted};

@@ -1,6 +1,5 @@
 // Images made by the calls that OpenCL 1.2 deprecated.
 
-#include "harness/cl/rare_api.hpp"
 #include "harness/clvet.hpp"
 #include "harness/suite/stores.hpp"
 

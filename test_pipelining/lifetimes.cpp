@@ -220,10 +220,14 @@ void map_again_and_again(Fixture& fx, const Storage* storage, bool asks_for_coun
 
 const Axis<const Storage*> mappable = storages_named({"buffer", "pinned", "host_pointer", "image2d"});
 
+// A wrong count ends its case with mappings open, which a driver may hold against the buffers of later cases.
+const Axis<bool> contents_and_count =
+    choices<bool>({{"contents", false}, {.name = "count", .value = true, .build = {.isolated = true}}});
+
 const Test twice{{.name = "map_same_region",
                   .summary = "Each of several mappings of one region counts, and lasts until its own unmap.",
                   .rules = {"map.counted", "map.count-query"}},
-                 separate_concerns(choices<bool>({{"contents", false}, {"count", true}})) * mappable,
+                 separate_concerns(contents_and_count) * mappable,
                  no_kernel,
                  [](Fixture& fx, bool asks_for_count, const Storage* storage) {
                    map_again_and_again(fx, storage, asks_for_count);

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "harness/cl/rare_api.hpp"
 #include "harness/clvet.hpp"
 #include "harness/data/format.hpp"
 #include "harness/suite/host_threads.hpp"

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "harness/cl/rare_api.hpp"
 #include "harness/data/format.hpp"
 #include "harness/suite/host_function.hpp"
 #include "harness/suite/host_threads.hpp"

@@ -7,18 +7,6 @@
 
 namespace clvet::programs {
 
-/// The device's intermediate languages, parted by spaces. A refused query lists none, and `test_versions` reports
-/// it.
-inline std::string intermediate_languages(const Device& device) {
-  if (!device.has(Feature::opencl_2_1) && !device.extensions.contains("cl_khr_il_program")) return {};
-  try {
-    return SideCalls(device.version)
-        .query_text(api::clGetDeviceInfo, DeviceId(device.id, "device"), CL_DEVICE_IL_VERSION);
-  } catch (const CallError&) {
-    return {};
-  }
-}
-
 inline bool has_timers(const Device& device) {
   cl_ulong resolution = 0;
   return device.has(Feature::opencl_2_1) &&

@@ -33,7 +33,7 @@ std::string prelude(unsigned address_bits) {
 }
 
 bool is_listed(const Device& device, Version version) {
-  return (' ' + intermediate_languages(device) + ' ').find(formatted(" SPIR-V_{} ", version)) != std::string::npos;
+  return (' ' + device.intermediate_languages + ' ').find(formatted(" SPIR-V_{} ", version)) != std::string::npos;
 }
 
 Version first_listed(const Device& device, Version since) {

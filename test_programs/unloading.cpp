@@ -1,6 +1,5 @@
 // Unloading the compiler, by the call of OpenCL 1.0 and by the one that replaced it.
 
-#include "harness/cl/rare_api.hpp"
 #include "harness/clvet.hpp"
 
 namespace clvet::programs {

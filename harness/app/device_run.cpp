@@ -25,6 +25,7 @@ void require_same_run(const RunHeader& earlier, const RunHeader& now, const std:
   std::string difference = difference_between(earlier, now);
   if (difference.empty() && earlier.shard != now.shard) difference = formatted("shard {}", earlier.shard);
   if (difference.empty() && earlier.cases != now.cases) difference = counted(earlier.cases, "case");
+  if (difference.empty() && earlier.files_hash != now.files_hash) difference = "other contents in its test files";
   if (!difference.empty())
     throw UsageError(formatted("cannot resume {}: that run had {}. --overwrite in place of --resume starts again.",
                                folder.string(), difference));
@@ -55,7 +56,7 @@ Result second_death(bool machine_went_down) {
   if (machine_went_down)
     return {.status = Status::crash,
             .message = "the machine went down in this case, with no other running",
-            .cause = {Symptom::crash, Phase::call}};
+            .diagnosis = Diagnosis{{Symptom::crash, Phase::call}}};
   return {
       .status = Status::error,
       .message =
@@ -113,8 +114,16 @@ bool DeviceRun::record(Console& console, Result result) {
   // Every worker may go wrong as it exits, and the first tells enough.
   if (result.name == worker_exit_name && std::exchange(has_exit_result_, true)) return true;
   if (results_) results_->add(result);
-  console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
-  return !(options_.fail_fast && is_unexpected(report_.cases.back().verdict));
+  const Verdict verdict = judge_and_show(console, std::move(result));
+  return !(options_.fail_fast && is_unexpected(verdict));
+}
+
+Verdict DeviceRun::judge_and_show(Console& console, Result result) {
+  Judged judged = gate_.judged(std::move(result));
+  const Verdict verdict = judged.verdict;
+  console.show(judged);
+  report_.add(std::move(judged));
+  return verdict;
 }
 
 std::set<std::string> DeviceRun::take_over(Console& console, std::vector<Cause>& reproduced) {
@@ -122,8 +131,8 @@ std::set<std::string> DeviceRun::take_over(Console& console, std::vector<Cause>&
   for (Result& result : results_->resumed()->results) {
     finished.insert(result.name);
     has_exit_result_ |= result.name == worker_exit_name;
-    if (!result.reproducer.empty()) reproduced.push_back(result.cause);
-    console.show(report_.cases.emplace_back(gate_.judged(std::move(result))));
+    if (!result.diagnosis->reproducer.empty()) reproduced.push_back(result.diagnosis->cause);
+    judge_and_show(console, std::move(result));
   }
   return finished;
 }
@@ -164,7 +173,7 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
                                  },
                              .recorded =
                                  [&](const Result& result, const Recording& recording) {
-                                   write_reproducer(result.reproducer, result, recording, report_.header,
+                                   write_reproducer(result.diagnosis->reproducer, result, recording, report_.header,
                                                     gate_.judged(result).note, options_.settings.timeout.count());
                                  },
                              .starting =
@@ -224,6 +233,10 @@ void DeviceRun::execute() {
     report_.problems.push_back(
         concat(stop->reason, '.', left == 0 ? "" : formatted(" {} did not run.", counted(left, "case"))));
   }
+
+  if (const size_t unlisted = report_.size() - report_.cases.size(); unlisted != 0 && results_)
+    report_.notices.push_back(formatted("The reports leave out {} that passed or were skipped, which {} has.",
+                                        counted(unlisted, "further case"), results_file_name));
 
   const auto can_run = [&](const Case* each) {
     return reason_to_skip(*each, device_.identity, options_.settings).empty() && !plan_.skips.contains(each->name);

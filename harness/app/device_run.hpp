@@ -42,6 +42,7 @@ class DeviceRun {
   std::optional<Stop> run_cases(Console& console);
   /// Returns whether to go on.
   bool record(Console& console, Result result);
+  Verdict judge_and_show(Console& console, Result result);
   /// The generated tests that go on under `--duration`, and where their numbers start.
   std::set<std::string> endless_tests() const;
   size_t first_fresh_number(const std::set<std::string>& taken) const;

@@ -51,25 +51,18 @@ FoundDevice the_one_named(const DeviceChoice& all, const std::string& text) {
 
 using Platforms = std::vector<std::vector<DeviceIdentity>>;
 
-Platforms platforms_in_order(const std::vector<ProbedDriver>& drivers, bool are_named, os::Seconds timeout) {
-  Platforms platforms;
+/// The platforms as a Khronos CTS binary would see them. Drivers that do not load together have no such order.
+ProbedDriver in_loader_order(const std::vector<ProbedDriver>& drivers, bool are_named, os::Seconds timeout) {
+  ProbedDriver all;
   for (const ProbedDriver& probed : drivers)
-    platforms.insert(platforms.end(), probed.platforms.begin(), probed.platforms.end());
-  if (are_named || platforms.size() == 1) return platforms;
-  const ProbedDriver loader = probe_loader(timeout);
-  if (!loader.problem.empty())
-    throw UsageError(formatted(
-        "the drivers do not load together, so their platforms have no order: {}. Use --device.", loader.problem));
-  return loader.platforms;
+    all.platforms.insert(all.platforms.end(), probed.platforms.begin(), probed.platforms.end());
+  return are_named || all.platforms.size() == 1 ? all : probe_loader(timeout);
 }
 
-/// A Khronos CTS binary takes the loader's first platform. Drivers that do not load together have no such order.
-FoundDevice the_default(const DeviceChoice& all, bool are_named, os::Seconds timeout) {
-  const bool has_one_driver = all.devices.front().siblings == all.devices.size();
-  for (const FoundDevice& listed : (are_named || has_one_driver ? ProbedDriver() : probe_loader(timeout)).devices) {
-    for (const FoundDevice& device : all.devices) {
-      if (device.identity == listed.identity) return device;
-    }
+FoundDevice the_first(const DeviceChoice& all, const Platforms& platforms) {
+  for (const std::vector<DeviceIdentity>& platform : platforms) {
+    const auto found = std::ranges::find_first_of(all.devices, platform, {}, &FoundDevice::identity);
+    if (found != all.devices.end()) return *found;
   }
   return all.devices.front();
 }
@@ -113,9 +106,15 @@ DeviceChoice choose_devices(const DeviceOptions& options, os::Seconds timeout) {
     throw UsageError(named_and_gone[0] + ". Another driver's verdict must not stand for it.");
   // The driver that failed may be the one that was meant, and another's verdict must not pass for it unnoticed.
   for (const std::string& problem : all.problems) std::cerr << "clvet: " << printable_line(problem) << '\n';
-  if (const CtsDevice& cts = options.cts; cts.type || cts.platform || cts.index)
-    return {{the_one_for_cts(all, platforms_in_order(drivers, !options.icds.empty(), timeout), cts)}};
-  return {{the_default(all, !options.icds.empty(), timeout)},
+  const ProbedDriver ordered = in_loader_order(drivers, !options.icds.empty(), timeout);
+  if (const CtsDevice& cts = options.cts; cts.type || cts.platform || cts.index) {
+    if (!ordered.problem.empty())
+      throw UsageError(
+          formatted("the drivers do not load together, so their platforms have no order: {}. Use --device.",
+                    ordered.problem));
+    return {{the_one_for_cts(all, ordered.platforms, cts)}};
+  }
+  return {{the_first(all, ordered.platforms)},
           {},
           options.icds.size() == 1 && drivers.size() == 1 ? std::vector<DeviceIdentity>{} : all.all_present};
 }

@@ -101,25 +101,25 @@ class Comparison {
     // A worker that exits in good order leaves no result.
     const Status untested = is.name == worker_exit_name ? Status::pass : Status::skip;
     Expectation expected{is.name, was_tested ? was->status : untested};
-    if (was_tested && was->status == is.status && was->cause.symptom != Symptom::none)
-      expected.symptoms = {was->cause.in_baseline()};
+    if (was_tested && was->status == is.status && was->diagnosis->cause.symptom != Symptom::none)
+      expected.symptoms = {was->diagnosis->cause.in_baseline()};
     const Verdict verdict = judge(is, &expected, policy_, flakes_);
     if (verdict != Verdict::flaky && !is_unexpected(verdict) && (was == nullptr || was->status == is.status))
       return;
 
     // One good run of a case that failed only sometimes shows nothing.
-    const bool is_luck =
-        verdict == Verdict::fixed && (was->is_intermittent || (was->bad_runs != 0 && was->bad_runs < was->runs));
+    const bool is_luck = verdict == Verdict::fixed &&
+                         (was->diagnosis->is_intermittent || (was->bad_runs != 0 && was->bad_runs < was->runs));
     std::vector<std::string>& list = !is_unexpected(verdict) || is_luck ? changes.others
                                      : verdict == Verdict::fixed        ? changes.improvements
                                      : verdict == Verdict::new_failure && expected.status == Status::skip
                                          ? changes.newly_tested
                                          : changes.regressions;
-    const std::string remark = is_luck                     ? " (it failed only sometimes)"
-                               : verdict == Verdict::flaky ? " (listed as a flake)"
-                               : verdict == Verdict::other_symptom
-                                   ? formatted(" ({} -> {})", expected.symptoms[0], is.cause.in_baseline())
-                                   : "";
+    const std::string remark = is_luck                             ? " (it failed only sometimes)"
+                               : verdict == Verdict::flaky         ? " (listed as a flake)"
+                               : verdict == Verdict::other_symptom ? formatted(" ({} -> {})", expected.symptoms[0],
+                                                                               is.diagnosis->cause.in_baseline())
+                                                                   : "";
     list.push_back(printable_line(
         formatted("{}: {} -> {}{}{}{}", is.name, was == nullptr ? "new" : status_name(was->status),
                   status_name(is.status), is.message.empty() ? "" : ": ", abridged(is.message, 200), remark)));

@@ -57,14 +57,16 @@ void gather_reproducers(Column& column) {
   fs::remove_all(folder);
   std::set<std::string> causes;
   for (Result& result : column.merged.run.results) {
-    if (result.reproducer.empty()) continue;
-    result.reproducer.clear();
+    if (result.diagnosis->reproducer.empty()) continue;
+    Diagnosis& diagnosis = result.diagnosis.edit();
+    diagnosis.reproducer.clear();
     const fs::path& source = column.merged.reproducers.at(result.name);
-    if (!fs::is_directory(source) || !causes.insert(result.cause.id.empty() ? result.name : result.cause.id).second)
+    if (!fs::is_directory(source) ||
+        !causes.insert(diagnosis.cause.id.empty() ? result.name : diagnosis.cause.id).second)
       continue;
-    result.reproducer = folder / result.name;
-    fs::create_directories(result.reproducer);
-    fs::copy(source, result.reproducer);
+    diagnosis.reproducer = folder / result.name;
+    fs::create_directories(diagnosis.reproducer);
+    fs::copy(source, diagnosis.reproducer);
   }
 }
 

@@ -23,17 +23,12 @@
 namespace clvet::internal {
 namespace {
 
-/// An alias is a pattern that is no glob, and selects cases that do not start with it.
 CtsTests cts_tests(const Cases& cases, const Selection& selection) {
   CtsTests tests;
   for (const std::string& typed : selection.names.empty() ? selection.patterns : std::vector<std::string>{}) {
-    const std::string word = lower_case(trimmed(typed));
-    const auto starts_with_it = [&](const Case* each) { return each->name.starts_with(word); };
-    if (word.find_first_of("*?[") != std::string::npos || std::any_of(cases.begin(), cases.end(), starts_with_it))
-      continue;
-    for (const Case* each : select_cases({.patterns = {word}, .tier = selection.tier})) {
-      if (!starts_with_it(each)) add_missing(tests.aliases[each->name], {trimmed(typed)});
-    }
+    if (!is_alias(typed)) continue;
+    for (const Case* each : select_cases({.patterns = {typed}, .tier = selection.tier}))
+      add_missing(tests.aliases[each->name], {trimmed(typed)});
   }
   for (const Case* each : cases) {
     for (const std::string& test : tests.tests_of(each->name, each->test)) ++tests.case_counts[test];

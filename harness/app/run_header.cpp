@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "harness/data/hash.hpp"
+#include "harness/files/cases.hpp"
 #include "harness/os/host.hpp"
 #include "harness/run/blame.hpp"
 
@@ -21,13 +23,27 @@ std::vector<CoveredRule> covered_rules() {
   return rules;
 }
 
+std::string hash_of_files(const Cases& selected) {
+  std::map<std::string, Cases> by_file;
+  for (const Case* each : selected) {
+    if (const TestFile* const file = file_of(*each)) by_file[file->name].push_back(each);
+  }
+  std::string hashes;
+  for (const auto& [name, cases] : by_file) hashes += stable_hash(packed(cases));
+  return hashes.empty() ? "" : stable_hash(hashes);
+}
+
 }  // namespace
 
 RunHeader header_of(const RunOptions& options, const FoundDevice& device, const Plan& plan) {
   std::vector<std::string> suites;
   std::set<std::string> features;
+  const Features* last_needs = nullptr;
   for (const Case& each : all_cases()) {
-    if (suites.empty() || suites.back() != each.suite) suites.emplace_back(each.suite);
+    const bool starts_suite = suites.empty() || suites.back() != each.suite;
+    if (starts_suite) suites.emplace_back(each.suite);
+    if (!starts_suite && *last_needs == each.traits.needs) continue;
+    last_needs = &each.traits.needs;
     for (const std::string& name : features_tested_by(each)) features.insert(name);
   }
   std::vector<std::string> selected;
@@ -60,7 +76,8 @@ RunHeader header_of(const RunOptions& options, const FoundDevice& device, const 
           .system = os::operating_system(),
           .command = options.command_line,
           .route = options.settings.compilation.route,
-          .compilation_program = options.settings.compilation.program};
+          .compilation_program = options.settings.compilation.program,
+          .files_hash = options.output.empty() ? "" : hash_of_files(plan.selected)};
 }
 
 }  // namespace clvet::internal

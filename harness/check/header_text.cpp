@@ -5,6 +5,7 @@
 
 #include "harness/check/front_end.hpp"
 #include "harness/check/source_text.hpp"
+#include "harness/data/c_source.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/lane_values.hpp"
 #include "harness/data/regex.hpp"

@@ -22,7 +22,8 @@ std::optional<std::pair<size_t, std::string>> first_error(const std::string& log
 }
 
 bool is_refused_as_invalid(const Result& result) {
-  return result.cause.symptom == Symptom::refused_call && result.cause.code.starts_with("CL_INVALID_");
+  return result.diagnosis->cause.symptom == Symptom::refused_call &&
+         result.diagnosis->cause.code.starts_with("CL_INVALID_");
 }
 
 class Judge {
@@ -57,7 +58,7 @@ class Judge {
   }
 
   Outcome outcome_of_trouble(const Trial& trial, const Result& result) const {
-    const Cause& cause = result.cause;
+    const Cause& cause = result.diagnosis->cause;
     if (result.status == Status::skip) return Outcome::cannot_run;
     // That includes CL_OUT_OF_RESOURCES, which is also how a GPU may report a kernel that crashed.
     if (result.status == Status::error || cause.symptom == Symptom::refused_call) return Outcome::unclear;
@@ -65,9 +66,9 @@ class Judge {
     const bool lacks_type =
         !trial.device->identity.offers("cl_khr_fp64") && has_match(R"(\bdouble\d*\b)", source_.code());
     // Compilers differ in their extensions and in what they let pass, so an error in the source may be right.
-    return lacks_type                                                                ? Outcome::cannot_run
-           : first_error(result.details) || cause.code != "CL_BUILD_PROGRAM_FAILURE" ? Outcome::unclear
-                                                                                     : Outcome::wrong;
+    return lacks_type ? Outcome::cannot_run
+           : first_error(result.diagnosis->details) || cause.code != "CL_BUILD_PROGRAM_FAILURE" ? Outcome::unclear
+                                                                                                : Outcome::wrong;
   }
 
   void classify(Trial& trial) {
@@ -83,9 +84,9 @@ class Judge {
       if (outcome <= trial.outcome) continue;
       static const Regex blame(" wrong");
       trial.outcome = outcome;
-      trial.cause = miss ? Cause{Symptom::wrong_data} : run.result.cause;
+      trial.cause = miss ? Cause{Symptom::wrong_data} : run.result.diagnosis->cause;
       trial.summary = miss ? blame.with_matches_as(miss->summary, " differ") : run.result.message;
-      trial.details = miss ? miss->table : run.result.details;
+      trial.details = miss ? miss->table : run.result.diagnosis->details;
       if (const auto error = first_error(trial.details)) trial.summary = "does not build: " + error->second;
       if (outcome == Outcome::rounds) trial.summary += ", as rounding may";
       if (outcome == Outcome::cannot_run) trial.summary = "cannot run it: " + trial.summary;
@@ -131,9 +132,10 @@ class Judge {
     const Result& own = opinion_.reference.result;
     const size_t refusing = unanimous_platforms(ends_in(Symptom::refused_build));
     const auto is_refused = [](const Trial& each) { return is_refused_as_invalid(each.runs[0].result); };
-    const bool does_not_build = own.cause.symptom == Symptom::refused_build;
+    const bool does_not_build = own.diagnosis->cause.symptom == Symptom::refused_build;
     if (refusing + (does_not_build ? 1 : 0) >= 2) {
-      const std::string& log = does_not_build ? own.details : first_where(ends_in(Symptom::refused_build)).details;
+      const std::string& log =
+          does_not_build ? own.diagnosis->details : first_where(ends_in(Symptom::refused_build)).details;
       const auto error = first_error(log);
       out_.faults.push_back({"an error, and builds on no device here",
                              error && does_not_build ? std::vector{source_.quote(error->first), error->second}
@@ -154,7 +156,8 @@ class Judge {
       out_.reasons = {
           formatted("The referee could not run the kernel, so it may have a race or another fault. "
                     "Oclgrind: {}.",
-                    first_error(own.details) ? first_error(own.details)->second : opinion_.reference.obstacle)};
+                    first_error(own.diagnosis->details) ? first_error(own.diagnosis->details)->second
+                                                        : opinion_.reference.obstacle)};
       if (own.status == Status::timeout)
         out_.reasons.emplace_back("It is slow: try less work, or a longer --timeout.");
     }

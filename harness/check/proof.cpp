@@ -36,15 +36,14 @@ bool write_proof(const fs::path& folder, const TestFile& file, const Judgement& 
   const FoundDevice& device = *accused.device;
   const Recording recording = Worker(device, settings, is_interrupted).record(cases[0], "");
   Result failure = recording.result;
-  if (failure.cause.symptom != accused.cause.symptom) {
+  if (failure.diagnosis->cause.symptom != accused.cause.symptom) {
     if (accused.cause.symptom == Symptom::crash || accused.cause.symptom == Symptom::hang) return false;
     failure = Worker(device, settings, is_interrupted)
                   .blame(cases[0], {.status = Status::fail,
                                     .message = accused.summary,
-                                    .cause = accused.cause,
-                                    .details = accused.details});
+                                    .diagnosis = Diagnosis{.cause = accused.cause, .details = accused.details}});
   }
-  failure.replay =
+  failure.diagnosis.edit().replay =
       formatted("{} {} {}", settings.command, options_for(judgement, accused, settings), shell_word(file.path));
   write_reproducer(folder, failure, recording,
                    {.clvet = CLVET_VERSION,

@@ -1,8 +1,8 @@
 #include "harness/check/source_text.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
+#include "harness/data/c_source.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/regex.hpp"
 
@@ -25,30 +25,6 @@ SourceText::SourceText(const TestFile& file) {
 
 std::string SourceText::quote(size_t line) const {
   return line >= 1 && line <= quotes_.size() ? quotes_[line - 1] : "at an unknown line";
-}
-
-std::string without_comments_and_strings(const std::string& source) {
-  std::string code = source;
-  for (size_t at = 0; at < code.size(); ++at) {
-    size_t end = at;
-    if (code.compare(at, 2, "//") == 0) {
-      end = code.find('\n', at);
-    } else if (code.compare(at, 2, "/*") == 0) {
-      end = std::min(code.find("*/", at + 2), code.size()) + 2;
-    } else if (code[at] == '"' || code[at] == '\'') {
-      for (++end; end < code.size() && code[end] != code[at] && code[end] != '\n'; ++end) {
-        if (code[end] == '\\') ++end;
-      }
-      ++end;
-    } else {
-      continue;
-    }
-    end = std::min(end, code.size());
-    std::replace_if(
-        &code[at], &code[end], [](char each) { return each != '\n'; }, ' ');
-    at = end - 1;
-  }
-  return code;
 }
 
 std::string first_match(const std::string& expression, const std::string& text) {

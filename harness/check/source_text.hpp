@@ -24,9 +24,6 @@ class SourceText {
   std::vector<std::string> quotes_;
 };
 
-/// Lines keep their numbers.
-std::string without_comments_and_strings(const std::string& source);
-
 /// The first match of a regular expression in which letter case counts, or nothing.
 std::string first_match(const std::string& expression, const std::string& text);
 inline bool has_match(const std::string& expression, const std::string& text) {

@@ -105,17 +105,12 @@ bool has_compiler(const Device& device, Questions& ask) {
   return !(device.embedded_profile || device.is_custom()) || ask.claims(CL_DEVICE_COMPILER_AVAILABLE);
 }
 
-std::string intermediate_languages(const Device& device, Questions& ask) {
-  const bool has_query = device.version >= Version{2, 1} || device.extensions.contains("cl_khr_il_program");
-  return has_query ? ask.text(CL_DEVICE_IL_VERSION).value_or("") : "";
-}
-
 /// Any compiler may take an IL alone.
 bool compiles_source(const Device& device, Questions& ask) {
   if (!has_compiler(device, ask)) return false;
   if (device.version < Version{1, 1} || !device.languages.empty() || ask.text(CL_DEVICE_OPENCL_C_VERSION) != "")
     return true;
-  return intermediate_languages(device, ask).empty() && !device.is_custom();
+  return device.intermediate_languages.empty() && !device.is_custom();
 }
 
 Features claimed_features(const Device& device, Questions& ask) {
@@ -174,7 +169,7 @@ Features claimed_features(const Device& device, Questions& ask) {
   add(Feature::linker, device.version >= Version{1, 2} && has_compiler(device, ask) &&
                            (!device.is_custom() || ask.claims(CL_DEVICE_LINKER_AVAILABLE)));
   add(Feature::spirv,
-      has_compiler(device, ask) && intermediate_languages(device, ask).find("SPIR-V_") != std::string::npos);
+      has_compiler(device, ask) && device.intermediate_languages.find("SPIR-V_") != std::string::npos);
   return features;
 }
 
@@ -225,6 +220,8 @@ Device Device::query(cl_device_id id) {
     for (const cl_name_version& entry : ask.entries(CL_DEVICE_OPENCL_C_ALL_VERSIONS))
       device.languages.insert(version_from(entry.version));
   }
+  if (device.version >= Version{2, 1} || device.extensions.contains("cl_khr_il_program"))
+    device.intermediate_languages = ask.text(CL_DEVICE_IL_VERSION).value_or("");
   device.features = claimed_features(device, ask);
   ask_limits(device, ask);
   for (const FeatureInfo& info : listed_features()) {

@@ -52,6 +52,8 @@ struct Device {
   cl_ulong global_memory_bytes;
   /// `CL_DEVICE_OPENCL_C_ALL_VERSIONS`; empty before 3.0.
   std::set<Version> languages;
+  /// `CL_DEVICE_IL_VERSION`; empty where there is no such query.
+  std::string intermediate_languages;
 };
 
 /// The name in a list entry, which a driver may have left unterminated.

@@ -100,14 +100,22 @@ void require_writable(const std::filesystem::path& folder, std::string_view what
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {
+  write_parts(path, [&](const Append& append) { append(contents); });
+}
+
+void write_parts(const std::filesystem::path& path, const std::function<void(const Append&)>& produce) {
+  const auto append_to = [&](os::File& file) { produce([&](std::string_view part) { file.append(part); }); };
   const bool is_special = std::filesystem::exists(path) && !std::filesystem::is_regular_file(path);
-  if (is_special) return os::File(path).append(contents);
+  if (is_special) {
+    os::File special(path);
+    return append_to(special);
+  }
   const std::filesystem::path target = std::filesystem::weakly_canonical(path);
   const std::filesystem::path draft = target.string() + ".clvet-draft";
   os::File file(draft);
   try {
     file.truncate(0);
-    file.append(contents);
+    append_to(file);
     std::filesystem::rename(draft, target);
   } catch (const std::system_error&) {
     std::filesystem::remove(draft);

@@ -25,5 +25,8 @@ std::string saved_like(const std::filesystem::path& path, size_t limit, std::str
 void require_writable(const std::filesystem::path& folder, std::string_view what);
 /// Replaces the file in one step, so that a failure leaves the old one whole. Throws std::system_error.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+using Append = std::function<void(std::string_view)>;
+/// The same for contents that are too large to hold, which `produce` appends part by part.
+void write_parts(const std::filesystem::path& path, const std::function<void(const Append&)>& produce);
 
 }  // namespace clvet::internal

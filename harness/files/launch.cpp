@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "harness/data/c_source.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/lane_values.hpp"
 #include "harness/data/regex.hpp"
@@ -69,11 +70,8 @@ const Argument* with_index(const std::vector<Argument>& arguments, size_t index)
 }
 
 bool is_declared_as_buffer(const std::string& source, const std::string& kernel, size_t index) {
-  static const Regex comment(R"(//.*|(?s)/\*.*?\*/)");
   static const Regex buffer(R"((?-i)\b(__)?(global|constant)\b)");
-  const std::vector<std::string> parts = Regex(formatted(R"((?-i)\bvoid\s+\Q{}\E\s*\(([^()#]*)\))", kernel))
-                                             .groups_in(comment.without_matches(source));
-  const std::vector<std::string> parameters = split(parts.empty() ? "" : parts[1], ',');
+  const std::vector<std::string> parameters = parameters_of(without_comments_and_strings(source), kernel);
   return index < parameters.size() && !buffer.groups_in(parameters[index]).empty();
 }
 

@@ -31,7 +31,8 @@ Expectation expectation_of(const Result& result, const Expectation* earlier) {
     // The worse failure's symptom is not on record, and the milder one's alone would refuse it.
     if (earlier->symptoms.empty()) return updated;
   }
-  if (result.cause.symptom != Symptom::none) add_missing(updated.symptoms, {result.cause.in_baseline()});
+  if (result.diagnosis->cause.symptom != Symptom::none)
+    add_missing(updated.symptoms, {result.diagnosis->cause.in_baseline()});
   return updated;
 }
 
@@ -72,14 +73,14 @@ BaselineUpdate updated_baseline(const Baseline* earlier, const RunReport& report
   for (const Judged& judged : report.cases) {
     const Result& result = judged.result;
     if (!is_recordable(judged)) continue;
-    if (result.is_intermittent) changes.intermittent.push_back(result.name);
+    if (result.diagnosis->is_intermittent) changes.intermittent.push_back(result.name);
     const Expectation* const expected = earlier == nullptr ? nullptr : earlier->find(result.name, result.test);
     const bool names_route = !is_recorded_route || (expected != nullptr && !expected->routes.empty());
     const std::vector<Route> routes = names_route ? std::vector{route} : std::vector<Route>{};
     const bool is_own_line = expected != nullptr && !expected->is_glob() && expected->routes == routes;
     const bool lacks_symptom = is_own_line && expected->symptoms.empty();
-    if (expected != nullptr && status_holds(*expected, result.status) && expected->admits(result.cause) &&
-        !lacks_symptom)
+    if (expected != nullptr && status_holds(*expected, result.status) &&
+        expected->admits(result.diagnosis->cause) && !lacks_symptom)
       continue;
     Expectation updated = expectation_of(result, expected);
     updated.routes = routes;

@@ -116,7 +116,7 @@ void Gate::conclude(RunReport& report, const std::vector<SelectionRecord>& selec
   const bool has_lists = !options_.flakes.expressions().empty() || !report.header.selection.skips.empty();
   const bool is_gated = options_.baseline.empty() ? has_lists : !fs::is_directory(options_.baseline);
   if (is_gated && !has_any_pass(report) && !report.is_small_share) {
-    report.problems.emplace_back(report.count(Status::skip) == report.cases.size()
+    report.problems.emplace_back(report.count(Status::skip) == report.size()
                                      ? "No case ran, so the gate has checked nothing."
                                      : "No case passed, so the gate has nothing to vouch for.");
   }

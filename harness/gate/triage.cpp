@@ -17,7 +17,7 @@ using Words = std::set<std::string>;
 /// Results of clvet 0.1 have no cause, and are grouped by their test and the words of their message.
 std::string id_of(const Result& result) {
   static const Regex numbers(R"(0x[0-9a-f]+|\d+|(?<=element)s)");
-  if (!result.cause.id.empty()) return result.cause.id;
+  if (!result.diagnosis->cause.id.empty()) return result.diagnosis->cause.id;
   return stable_hash(
              concat(family_of(result.test), status_name(result.status), numbers.without_matches(result.message)))
       .substr(0, 8);
@@ -98,7 +98,7 @@ std::string_view CauseGroup::label() const {
 }
 
 std::string CauseGroup::title() const {
-  const Cause& cause = example().cause;
+  const Cause& cause = example().diagnosis->cause;
   if (cause.signature.empty()) return example().message;
   return formatted("{}: {}",
                    cause.symptom == Symptom::refused_build ? "does not build"
@@ -109,15 +109,20 @@ std::string CauseGroup::title() const {
 
 std::vector<CauseGroup> causes_of(const RunReport& report) {
   std::map<std::string, std::vector<const Judged*>> by_id;
+  // Only for the families in which something failed.
   std::map<std::string, std::array<Words, 3>> passing;
   for (const Judged* judged : report.by_name()) {
     const Result& result = judged->result;
-    if (result.status > Status::skip) by_id[id_of(result)].push_back(judged);
+    if (result.status <= Status::skip) continue;
+    by_id[id_of(result)].push_back(judged);
+    passing[family_of(result.test)];
+  }
+  for (const Judged& judged : report.cases) {
+    const auto passed =
+        judged.result.status == Status::pass ? passing.find(family_of(judged.result.test)) : passing.end();
     const std::vector<std::string> parts =
-        result.status == Status::pass ? parts_of(result) : std::vector<std::string>{};
-    if (parts.empty()) continue;
-    std::array<Words, 3>& passed = passing[family_of(result.test)];
-    for (size_t kind = 0; kind < parts.size(); ++kind) passed.at(kind).insert(parts[kind]);
+        passed == passing.end() ? std::vector<std::string>{} : parts_of(judged.result);
+    for (size_t kind = 0; kind < parts.size(); ++kind) passed->second.at(kind).insert(parts[kind]);
   }
 
   std::vector<CauseGroup> causes;
@@ -125,10 +130,10 @@ std::vector<CauseGroup> causes_of(const RunReport& report) {
     std::stable_partition(cases.begin(), cases.end(), [](const Judged* each) { return is_new(*each); });
     CauseGroup& cause = causes.emplace_back(CauseGroup{cases, id, {}, is_new(*cases[0])});
     std::stable_partition(cause.cases.begin(), cause.cases.end(),
-                          [](const Judged* each) { return !each->result.reproducer.empty(); });
+                          [](const Judged* each) { return !each->result.diagnosis->reproducer.empty(); });
     for (const Judged* each : cases) {
       const std::optional<Severity> own =
-          each->result.status == Status::warn ? Severity::advisory : each->result.cause.severity;
+          each->result.status == Status::warn ? Severity::advisory : each->result.diagnosis->cause.severity;
       if (own) cause.severity = std::min(*own, cause.severity.value_or(*own));
     }
     cause.spares = spared_by(cause, passing);

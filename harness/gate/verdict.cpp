@@ -39,11 +39,28 @@ Verdict judge(const Result& result, const Expectation* expected, const GatePolic
   // Whether racing work-items meet is a matter of chance, and says nothing of what the device offers.
   if (is_listed_skip(result) || result.lacks_evidence) return Verdict::fine;
   Verdict verdict = judge(result.status, expected, policy);
-  if (verdict == Verdict::known && !expected->admits(result.cause))
+  if (verdict == Verdict::known && !expected->admits(result.diagnosis->cause))
     verdict = is_failure(result.status) || policy.strict ? Verdict::other_symptom : Verdict::fine;
   // The flake rule: a listed case may pass or fail as it likes, but not stop running or hide clvet's own error.
   const bool has_flaked = result.status == Status::warn || is_failure(result.status) || verdict == Verdict::fixed;
   return has_flaked && verdict != Verdict::known && flakes.contains(result.name) ? Verdict::flaky : verdict;
+}
+
+void RunReport::add(Judged judged) {
+  const Result& result = judged.result;
+  const bool is_plain_extra = result.is_extra && result.status <= Status::skip && judged.verdict == Verdict::fine;
+  if (is_plain_extra && extras_kept == most_extras_kept) {
+    ++only_counted[result.status];
+    return;
+  }
+  extras_kept += is_plain_extra ? 1 : 0;
+  cases.push_back(std::move(judged));
+}
+
+size_t RunReport::size() const {
+  size_t total = cases.size();
+  for (const auto& [status, number] : only_counted) total += number;
+  return total;
 }
 
 bool RunReport::passed() const {
@@ -72,8 +89,8 @@ std::string RunReport::tally() const {
 }
 
 size_t RunReport::count(Status status) const {
-  return static_cast<size_t>(
-      std::count_if(cases.begin(), cases.end(), [&](const Judged& each) { return each.result.status == status; }));
+  const auto kept = std::ranges::count(cases, status, [](const Judged& each) { return each.result.status; });
+  return static_cast<size_t>(kept) + (only_counted.contains(status) ? only_counted.at(status) : 0);
 }
 
 bool RunReport::ran_anything() const {

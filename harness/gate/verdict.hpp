@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,9 @@ bool lacks(const DeviceIdentity& device, const std::string& feature);
 
 /// All that is known of one device's run.
 struct RunReport {
+  /// A hunt's further cases that went well are only counted beyond this many, so that its memory stays flat.
+  static constexpr size_t most_extras_kept = 1000;
+
   RunHeader header;
   std::deque<Judged> cases{};
   /// Reasons to fail that belong to no case: an interruption, a missing feature, a lost device.
@@ -76,7 +80,12 @@ struct RunReport {
   bool is_complete = false;
   /// A shard with so few cases to run that none need pass.
   bool is_small_share = false;
+  size_t extras_kept = 0;
+  std::map<Status, size_t> only_counted{};
 
+  void add(Judged judged);
+  /// Of results, kept or only counted.
+  size_t size() const;
   bool passed() const;
   /// "12 passed, 1 failed, 0 known to fail, 3 skipped".
   std::string tally() const;

@@ -35,6 +35,7 @@ class Emitter {
     /// For lanes of a vector: the vector's size, and which they are.
     size_t vector_bytes = 0;
     std::vector<size_t> picks{};
+    bool is_in_union = false;
   };
 
   size_t emit(Instruction instruction);

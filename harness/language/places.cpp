@@ -135,16 +135,23 @@ Emitter::Place Emitter::member(const Node& node) {
     std::vector<size_t> picks = swizzle(whole, node.text);
     for (size_t& pick : picks) pick = found.picks.empty() ? pick : found.picks[pick];
     const bool repeats = std::set(picks.begin(), picks.end()).size() != picks.size();
-    return {
-        &types_.number(*whole.scalar, picks.size()),           found.space, found.is_read_only || repeats, false,
-        found.picks.empty() ? whole.size : found.vector_bytes, picks};
+    return {&types_.number(*whole.scalar, picks.size()),
+            found.space,
+            found.is_read_only || repeats,
+            false,
+            found.picks.empty() ? whole.size : found.vector_bytes,
+            picks,
+            found.is_in_union};
   }
   const auto named = std::ranges::find(whole.members, node.text, &DataType::Member::name);
   require(named != whole.members.end(), "there is no member " + node.text);
   emit({.op = Op::member, .value = named->offset, .bytes = named->type->size});
   // A store to a short member would leave the union's other bytes unspecified.
-  return {named->type, found.space, found.is_read_only || (whole.is_union && named->type->size < whole.size),
-          found.has_address && !whole.is_union};
+  return {.type = named->type,
+          .space = found.space,
+          .is_read_only = found.is_read_only || (whole.is_union && named->type->size < whole.size),
+          .has_address = found.has_address && !whole.is_union,
+          .is_in_union = found.is_in_union || whole.is_union};
 }
 
 std::vector<size_t> Emitter::swizzle(const DataType& vector, const std::string& name) const {
@@ -193,6 +200,13 @@ void Emitter::assign(const Node& assignment) {
     emit({Op::duplicate});
     load(target);
     emit(conversion(operate(assignment.text.substr(0, assignment.text.size() - 1), type, source), type));
+  } else if (target.is_in_union && is_place(source)) {
+    // C lets the two sides of an assignment overlap only if they are of one type.
+    const Place from = place(source);
+    require(!from.is_in_union || from.type == &type, "the two sides of an assignment may overlap");
+    load(from);
+    code_.types[&source] = from.type->spelling;
+    emit(conversion(*from.type, type));
   } else if (assignment.children[0].kind == Kind::name) {
     whole_value_as(source, type);
   } else {

@@ -11,8 +11,7 @@ Target Target::query(const Device& device) {
   SideCalls calls(device.version);
   const DeviceId id(device.id, "device");
   target.address_bits = calls.query<cl_uint>(api::clGetDeviceInfo, id, CL_DEVICE_ADDRESS_BITS).value;
-  if (device.has(Feature::spirv)) target.il_text = calls.query_text(api::clGetDeviceInfo, id, CL_DEVICE_IL_VERSION);
-  for (const std::string& name : split(target.il_text, ' ')) {
+  for (const std::string& name : split(device.intermediate_languages, ' ')) {
     if (const std::optional<Version> version = Version::parse(name, "SPIR-V_"))
       target.spir_v_versions.insert(*version);
   }
@@ -35,7 +34,8 @@ std::string Target::device_info(std::string_view mode) const {
   std::set<std::string> features = macros;
   std::erase_if(features, [](const std::string& name) { return !name.starts_with("__opencl_c_"); });
   return formatted("# The device that this {} is for.\nCL_DEVICE_ADDRESS_BITS={}\n", mode, address_bits) +
-         line("CL_DEVICE_EXTENSIONS", join(device.extensions, " ")) + line("CL_DEVICE_IL_VERSION", il_text) +
+         line("CL_DEVICE_EXTENSIONS", join(device.extensions, " ")) +
+         line("CL_DEVICE_IL_VERSION", device.intermediate_languages) +
          line("CL_DEVICE_VERSION", device.version_text) +
          formatted("CL_DEVICE_IMAGE_SUPPORT={:d}\n", device.has(Feature::images)) +
          line("CL_DEVICE_NAME", device.name) + line("CL_DEVICE_OPENCL_C_FEATURES", join(features, " "));

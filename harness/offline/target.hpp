@@ -17,7 +17,6 @@ struct Target {
 
   const Device& device;
   cl_uint address_bits;
-  std::string il_text;
   std::set<Version> spir_v_versions;
   /// Those of its extensions and OpenCL C features.
   std::set<std::string> macros;

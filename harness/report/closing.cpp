@@ -99,7 +99,7 @@ class Closing {
 
   static std::string name_and_rate(const Result& result) {
     if (result.bad_runs != 0) return formatted("{} in {} of {} runs", result.name, result.bad_runs, result.runs);
-    return result.name + (result.is_intermittent ? " (intermittent)" : "");
+    return result.name + (result.diagnosis->is_intermittent ? " (intermittent)" : "");
   }
 
   std::string new_causes() const {
@@ -109,17 +109,18 @@ class Closing {
     for (size_t i = 0; i < count; ++i) lines.push_back(entry_of(causes_[i], style_.is_verbose || count == 1));
     std::string text =
         section(counted(count, "new cause") + (count > 1 ? ", worst first:" : ":"), lines, most_new_causes);
-    const auto reproduced = std::find_if(causes_.begin(), causes_.end(),
-                                         [](const CauseGroup& each) { return !each.example().reproducer.empty(); });
+    const auto reproduced = std::find_if(causes_.begin(), causes_.end(), [](const CauseGroup& each) {
+      return !each.example().diagnosis->reproducer.empty();
+    });
     if (count > 1 && !style_.is_verbose) {
       text +=
           painted(dim,
                   reproduced == causes_.end()
                       ? "  Run a case by its name for the details, or add --output DIR for reproducers."
-                      : formatted(
-                            "  Reproducers and bug reports are in {}.",
-                            printable_line(
-                                std::filesystem::path(reproduced->example().reproducer).parent_path().string()))) +
+                      : formatted("  Reproducers and bug reports are in {}.",
+                                  printable_line(std::filesystem::path(reproduced->example().diagnosis->reproducer)
+                                                     .parent_path()
+                                                     .string()))) +
           '\n';
     }
     return text;

@@ -57,8 +57,8 @@ void Console::show_progress(const Judged& judged) {
   if (now - last_progress_ < std::chrono::milliseconds(50)) return;
   last_progress_ = now;
   const std::string line =
-      formatted("[{}/{}] {} unexpected  {}", report_.cases.size(),
-                std::max(report_.header.cases, report_.cases.size()), unexpected_, judged.result.name);
+      formatted("[{}/{}] {} unexpected  {}", report_.size() + 1, std::max(report_.header.cases, report_.size() + 1),
+                unexpected_, judged.result.name);
   print(concat(clear_line, line.substr(0, style_.width - 1)));
 }
 

@@ -13,22 +13,7 @@ namespace {
 /// CI servers refuse or choke on very large reports.
 constexpr size_t longest_explanation = 8000;
 constexpr size_t most_explanations = 1000;
-
-struct Totals {
-  size_t tests = 0;
-  std::map<std::string, size_t> by_tag{{"failure", 0}, {"error", 0}, {"skipped", 0}};
-  double seconds = 0;
-
-  void count(const char* tag, double case_seconds) {
-    ++tests;
-    if (tag != nullptr) ++by_tag[tag];
-    seconds += case_seconds;
-  }
-  void put_on(const Element& element) const {
-    element.set("tests", tests).set("failures", by_tag.at("failure")).set("errors", by_tag.at("error"));
-    element.set("time", formatted("{:.3f}", seconds));
-  }
-};
+constexpr size_t cases_at_a_time = 1000;
 
 /// Null for a pass.
 const char* tag_of(const Judged& judged) {
@@ -37,59 +22,104 @@ const char* tag_of(const Judged& judged) {
   return status == Status::skip || is_failure(status) ? "skipped" : nullptr;
 }
 
+struct Totals {
+  size_t tests = 0;
+  std::map<std::string, size_t> by_tag{{"failure", 0}, {"error", 0}, {"skipped", 0}};
+  double seconds = 0;
+
+  void count(const Judged& judged) {
+    ++tests;
+    if (const char* const tag = tag_of(judged)) ++by_tag[tag];
+    seconds += judged.result.seconds;
+  }
+  void count_problems(size_t number) {
+    tests += number;
+    by_tag["error"] += number;
+  }
+  void put_on(const Element& element) const {
+    element.set("tests", tests).set("failures", by_tag.at("failure")).set("errors", by_tag.at("error"));
+    element.set("time", formatted("{:.3f}", seconds));
+  }
+};
+
 /// Some servers show only the attribute, and others only the text.
 Element with_reason(const Element& element, const std::string& reason) {
   return element.set("message", reason).say(reason, '\n');
 }
 
+/// A tree takes several times the room of its text, so the file is written a few cases at a time.
 class Writer {
  public:
+  explicit Writer(const Append& append) : append_(append) {}
+
+  void begin(const Totals& totals) {
+    append_("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    totals.put_on(add("testsuites").set("name", "clvet"));
+    write_start_tag();
+  }
+
   void add_suite(const std::string& name, const RunHeader& header, const std::vector<const Judged*>& cases) {
-    const Element suite = root_.add("testsuite").set("name", name);
-    const Element properties = suite.add("properties");
-    properties.add("property").set("name", "device").set("value", describe(header.device));
-    properties.add("property").set("name", "seed").set("value", header.seed);
-    properties.add("property").set("name", "compilation_mode").set("value", name_of(header.route));
+    const Element suite = add("testsuite").set("name", name);
     if (!header.date.empty())
       suite.set("timestamp", header.date.substr(0, header.date.find('Z'))).set("hostname", header.host);
     Totals own;
-    for (const Judged* judged : cases) {
-      add_case(suite, name, *judged);
-      for (Totals* totals : {&own, &all_}) totals->count(tag_of(*judged), judged->result.seconds);
-    }
+    for (const Judged* judged : cases) own.count(*judged);
     own.put_on(suite);
     suite.set("skipped", own.by_tag.at("skipped"));
+    write_start_tag();
+
+    const Element properties = add("properties");
+    properties.add("property").set("name", "device").set("value", describe(header.device));
+    properties.add("property").set("name", "seed").set("value", header.seed);
+    properties.add("property").set("name", "compilation_mode").set("value", name_of(header.route));
+    for (size_t i = 0; i < cases.size(); ++i) {
+      if (i % cases_at_a_time == 0) write_tree();
+      add_case(name, *cases[i]);
+    }
+    write_tree();
+    append_("</testsuite>\n");
   }
 
   /// So that an unfinished run never shows as green.
   void add_problems(const std::string& name, const std::vector<std::string>& problems) {
     if (problems.empty()) return;
-    const Element suite = root_.add("testsuite").set("name", name);
+    const Element suite = add("testsuite").set("name", name);
     Totals own;
     for (const std::string& problem : problems) {
-      for (Totals* totals : {&own, &all_}) totals->count("error", 0);
+      own.count_problems(1);
       const Element test =
           suite.add("testcase").set("classname", name).set("name", formatted("problem_{}", own.tests));
       with_reason(test.add("error"), problem);
     }
     own.put_on(suite);
+    write_tree();
   }
 
-  std::string finish() {
-    all_.put_on(root_);
-    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + text_of(document_, pugi::format_indent);
-  }
+  void end() { append_("</testsuites>\n"); }
 
  private:
-  void add_case(const Element& suite, const std::string& suite_name, const Judged& judged) {
+  Element add(const char* tag) { return Element(tree_.root()).add(tag); }
+
+  void write_tree() {
+    append_(text_of(tree_, pugi::format_indent));
+    tree_.reset();
+  }
+
+  /// Of the tree's one element, which is empty.
+  void write_start_tag() {
+    const std::string text = text_of(tree_, pugi::format_indent | pugi::format_no_empty_element_tags);
+    append_(text.substr(0, text.rfind("</")) + '\n');
+    tree_.reset();
+  }
+
+  void add_case(const std::string& suite_name, const Judged& judged) {
     const Result& result = judged.result;
-    const Element test =
-        suite.add("testcase").set("classname", concat(suite_name, '.', result.test)).set("name", result.name);
+    const Element test = add("testcase").set("classname", suite_name + '.' + result.test).set("name", result.name);
     test.set("time", formatted("{:.3f}", result.seconds));
     if (is_unexpected(judged.verdict)) {
       const Element failure = test.add(tag_of(judged)).set("type", status_name(result.status));
       with_reason(failure, abridged(headline(judged) + (result.message.empty() ? "" : ": " + result.message), 500));
-      if (const Cause& cause = result.cause; cause.severity)
+      if (const Cause& cause = result.diagnosis->cause; cause.severity)
         failure.say(formatted("  {:<9}{}, {}\n", "cause", cause.id, name_of(*cause.severity)));
       if (explanations_++ < most_explanations) failure.say(abridged(explanation(result), longest_explanation));
     } else if (is_failure(result.status)) {
@@ -102,16 +132,23 @@ class Writer {
     }
   }
 
-  pugi::xml_document document_;
-  Element root_ = Element(document_.root()).add("testsuites").set("name", "clvet");
-  Totals all_;
+  const Append& append_;
+  pugi::xml_document tree_;
   size_t explanations_ = 0;
 };
 
 }  // namespace
 
-std::string junit_xml(const Overview& overview) {
-  Writer writer;
+void write_junit(const Overview& overview, const Append& append) {
+  Totals all;
+  for (const RunReport* run : overview.runs) {
+    for (const Judged& judged : run->cases) all.count(judged);
+    all.count_problems(run->problems.size());
+  }
+  all.count_problems(overview.problems.size());
+
+  Writer writer(append);
+  writer.begin(all);
   for (size_t i = 0; i < overview.runs.size(); ++i) {
     const RunReport& run = *overview.runs[i];
     const std::string prefix = overview.runs.size() == 1 ? "" : folder_name(i, run.header.device) + '.';
@@ -121,7 +158,7 @@ std::string junit_xml(const Overview& overview) {
     writer.add_problems(prefix + "run", run.problems);
   }
   writer.add_problems("devices", overview.problems);
-  return writer.finish();
+  writer.end();
 }
 
 }  // namespace clvet::internal

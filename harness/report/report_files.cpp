@@ -41,7 +41,7 @@ void require_room(const std::filesystem::path& folder, const std::vector<std::st
 }
 
 void write_reports(const std::filesystem::path& folder, const Overview& overview) {
-  write_file(folder / "junit.xml", junit_xml(overview));
+  write_parts(folder / "junit.xml", [&](const Append& append) { write_junit(overview, append); });
   write_file(folder / "report.html", html::page(overview));
   // The file has no way to say that cases are missing.
   if (overview.runs.size() == 1 && overview.runs[0]->is_complete)

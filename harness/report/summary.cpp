@@ -24,8 +24,8 @@ std::string headline(const Judged& judged) {
   switch (judged.verdict) {
     case Verdict::regression: return line + ", a regression";
     case Verdict::other_symptom:
-      return line + formatted(", with the symptom {} where the baseline has {}", result.cause.in_baseline(),
-                              join(judged.listed_symptoms, " or "));
+      return line + formatted(", with the symptom {} where the baseline has {}",
+                              result.diagnosis->cause.in_baseline(), join(judged.listed_symptoms, " or "));
     case Verdict::worse: return line + ", which is worse than the baseline says";
     case Verdict::no_longer_runs: return line + ", which ran when the baseline was made";
     case Verdict::fixed: return line + ", which the baseline lists as failing";

@@ -18,7 +18,7 @@ std::string section(std::string_view heading, const std::string& text) {
 
 /// Only clvet's own words, since a heading is not a code block.
 std::string title_of(const Result& failure) {
-  const Cause& cause = failure.cause;
+  const Cause& cause = failure.diagnosis->cause;
   const std::string place = cause.phase == Phase::build ? "the compiler"
                             : cause.call.empty()        ? "the driver"
                                                         : cause.call;
@@ -57,30 +57,34 @@ std::vector<std::string> public_reports_in(const std::string& note) {
 
 std::string bug_report(const Result& failure, const RunHeader& run, const std::string& baseline_note,
                        const std::string& how_to_reproduce) {
-  const CitedRule& rule = failure.rule;
+  const CitedRule& rule = failure.diagnosis->rule;
   std::string report = formatted("# {} in `{}`\n\nSeverity: {}. Cause: {}.\n", title_of(failure), failure.name,
-                                 name_of(failure.cause.severity.value_or(Severity::advisory)), failure.cause.id);
+                                 name_of(failure.diagnosis->cause.severity.value_or(Severity::advisory)),
+                                 failure.diagnosis->cause.id);
   for (const std::string& link : public_reports_in(baseline_note))
     report += formatted("\nPublic report: <{}>\n", link);
 
   const std::string link = specification_link(rule);
   report += formatted("\n## Expected\n\n{}\n\nThis is the {} rule `{}`. See {}.\n", rule.statement, rule.strength,
                       rule.id, link.empty() ? rule.section : formatted("[{}]({})", rule.section, link));
-  report += section("Actual", formatted("{}{}\n{}", failure.subcase.empty() ? "" : failure.subcase + ": ",
-                                        failure.message, failure.details));
+  report += section(
+      "Actual", formatted("{}{}\n{}", failure.diagnosis->subcase.empty() ? "" : failure.diagnosis->subcase + ": ",
+                          failure.message, failure.diagnosis->details));
   report += section("What the driver printed", abridged(without_remarks(failure.output), 4000));
-  report += section("Backtrace", failure.backtrace);
-  report += section("Kernel", abridged(failure.source, longest_kernel));
-  if (!failure.source.empty()) {
-    report += section("Build and launch",
-                      formatted("options: {}\n{}", failure.build_options.empty() ? "none" : failure.build_options,
-                                failure.launch.empty() ? "" : "launch: " + failure.launch));
+  report += section("Backtrace", failure.diagnosis->backtrace);
+  report += section("Kernel", abridged(failure.diagnosis->source, longest_kernel));
+  if (!failure.diagnosis->source.empty()) {
+    report +=
+        section("Build and launch",
+                formatted("options: {}\n{}",
+                          failure.diagnosis->build_options.empty() ? "none" : failure.diagnosis->build_options,
+                          failure.diagnosis->launch.empty() ? "" : "launch: " + failure.diagnosis->launch));
   }
-  if (failure.details.empty()) report += section("Last calls", failure.trace);
+  if (failure.diagnosis->details.empty()) report += section("Last calls", failure.diagnosis->trace);
   report += section("System", formatted("{}\n{}\n{}\nclvet {}, {}", describe(run), run.driver_library, run.system,
                                         run.clvet, run.date));
-  return report +
-         formatted("\n## Reproducing it\n\n{}\nWith clvet:\n\n{}", how_to_reproduce, code_block(failure.replay));
+  return report + formatted("\n## Reproducing it\n\n{}\nWith clvet:\n\n{}", how_to_reproduce,
+                            code_block(failure.diagnosis->replay));
 }
 
 }  // namespace clvet::internal

@@ -35,20 +35,21 @@ std::string obstacle_in(const Recording& recording) {
 void write_reproducer(const std::filesystem::path& folder, const Result& failure, const Recording& recording,
                       const RunHeader& run, const std::string& baseline_note, double timeout_seconds) {
   std::filesystem::create_directories(folder);
-  write_file(folder / "kernel.cl", recording.result.source);
+  write_file(folder / "kernel.cl", recording.result.diagnosis->source);
   const std::string module = "module" + recording.module.extension().string();
   if (!recording.module.empty())
     std::filesystem::copy_file(recording.module, folder / module,
                                std::filesystem::copy_options::overwrite_existing);
-  const bool failed_again = recording.result.cause.symptom == failure.cause.symptom;
+  const bool failed_again = recording.result.diagnosis->cause.symptom == failure.diagnosis->cause.symptom;
   Result told = failed_again ? recording.result : failure;
   told.name = failure.name;
-  told.cause.id = failure.cause.id;
-  told.replay = failure.replay;
+  told.diagnosis.edit().cause.id = failure.diagnosis->cause.id;
+  told.diagnosis.edit().replay = failure.diagnosis->replay;
 
   std::string report;
   if (const std::string obstacle = obstacle_in(recording); !obstacle.empty()) {
-    const std::string calls = recording.running.empty() ? failure.trace : until_the_end(recording.running);
+    const std::string calls =
+        recording.running.empty() ? failure.diagnosis->trace : until_the_end(recording.running);
     report = formatted("There is no standalone program: {} The calls were:\n\n{}", obstacle,
                        code_block(abridged(calls, 1 << 15)));
   } else {

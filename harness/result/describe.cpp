@@ -63,20 +63,22 @@ std::string explanation(const Result& result, Detail detail) {
     for (std::string& line : lines) line.resize(std::min<size_t>(line.size(), 300));
     return field(label, join(lines, "\n"));
   };
-  std::string text = field("subcase", result.subcase) + field("what", result.message) +
-                     part(result.cause.symptom == Symptom::refused_build ? "log" : "", result.details, 5);
-  if (const CitedRule& rule = result.rule; !rule.id.empty())
+  const Diagnosis& diagnosis = *result.diagnosis;
+  std::string text = field("subcase", diagnosis.subcase) + field("what", result.message) +
+                     part(diagnosis.cause.symptom == Symptom::refused_build ? "log" : "", diagnosis.details, 5);
+  if (const CitedRule& rule = diagnosis.rule; !rule.id.empty())
     text += field("rule", formatted("{}\n{}, {}; {}", rule.statement, rule.id, rule.strength, rule.section));
-  text += part("printed", result.output, 3) + part("stack", result.backtrace, 5);
+  text += part("printed", result.output, 3) + part("stack", diagnosis.backtrace, 5);
   // After a wrong result the table says more than the calls do.
-  if (result.details.empty()) text += part("calls", result.trace, 2);
-  if (result.is_intermittent)
+  if (diagnosis.details.empty()) text += part("calls", diagnosis.trace, 2);
+  if (diagnosis.is_intermittent)
     text += field("rate", "intermittent: it did not fail every time that it was run again");
-  if (!result.batch.empty() && !is_brief)
-    text += field("batch", formatted("built with {}", counted(result.batch.size() - 1, "other case")));
-  const Shrunk& shrunk = result.shrunk;
-  return text + field("replay", result.replay) + part("shrunk", shrunk.source, 16) + field("what", shrunk.message) +
-         part("", shrunk.details, 3) + field("replay", shrunk.replay) + field("repro", result.reproducer);
+  if (!diagnosis.batch.empty() && !is_brief)
+    text += field("batch", formatted("built with {}", counted(diagnosis.batch.size() - 1, "other case")));
+  const Shrunk& shrunk = diagnosis.shrunk;
+  return text + field("replay", diagnosis.replay) + part("shrunk", shrunk.source, 16) +
+         field("what", shrunk.message) + part("", shrunk.details, 3) + field("replay", shrunk.replay) +
+         field("repro", diagnosis.reproducer);
 }
 
 }  // namespace clvet::internal

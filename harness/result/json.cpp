@@ -16,19 +16,24 @@ void visit_optional_members(AnyResult& result, const Visit& visit) {
   visit("lacks_overlap", result.lacks_overlap);
   visit("features", result.features);
   visit("extra", result.is_extra);
-  visit("backtrace", result.backtrace);
-  visit("launch", result.launch);
-  visit("intermittent", result.is_intermittent);
-  visit("subcase", result.subcase);
-  visit("rule", result.rule);
-  visit("details", result.details);
-  visit("trace", result.trace);
-  visit("source", result.source);
-  visit("build_options", result.build_options);
-  visit("batch", result.batch);
-  visit("replay", result.replay);
-  visit("shrunk", result.shrunk);
-  visit("reproducer", result.reproducer);
+}
+
+/// The same for those of its diagnosis.
+template <class AnyDiagnosis, class Visit>
+void visit_diagnosis(AnyDiagnosis& diagnosis, const Visit& visit) {
+  visit("backtrace", diagnosis.backtrace);
+  visit("launch", diagnosis.launch);
+  visit("intermittent", diagnosis.is_intermittent);
+  visit("subcase", diagnosis.subcase);
+  visit("rule", diagnosis.rule);
+  visit("details", diagnosis.details);
+  visit("trace", diagnosis.trace);
+  visit("source", diagnosis.source);
+  visit("build_options", diagnosis.build_options);
+  visit("batch", diagnosis.batch);
+  visit("replay", diagnosis.replay);
+  visit("shrunk", diagnosis.shrunk);
+  visit("reproducer", diagnosis.reproducer);
 }
 
 /// The same for the members of a header that older results may lack.
@@ -52,6 +57,7 @@ void visit_later_members(AnyHeader& header, const Visit& visit) {
   visit("command", header.command);
   visit("compilation_mode", header.route);
   visit("compilation_program", header.compilation_program);
+  visit("files_hash", header.files_hash);
 }
 
 void add_cause(Json& json, const Cause& cause) {
@@ -97,17 +103,20 @@ void from_json(const Json& json, Route& route) {
 }
 
 void to_json(Json& json, const Result& result) {
-  json = {{"suite", result.suite},
-          {"test", result.test},
-          {"name", result.name},
-          {"status", status_name(result.status)},
-          {"seconds", std::round(result.seconds * 1e4) / 1e4},
-          {"message", result.message}};
+  // An initialiser list would copy each value twice.
+  json["suite"] = result.suite;
+  json["test"] = result.test;
+  json["name"] = result.name;
+  json["status"] = status_name(result.status);
+  json["seconds"] = std::round(result.seconds * 1e4) / 1e4;
+  json["message"] = result.message;
   if (result.runs != 1) json["runs"] = result.runs;
-  add_cause(json, result.cause);
-  visit_optional_members(result, [&](const char* key, const auto& member) {
+  add_cause(json, result.diagnosis->cause);
+  const auto put = [&](const char* key, const auto& member) {
     if (member != std::decay_t<decltype(member)>{}) json[key] = member;
-  });
+  };
+  visit_optional_members(result, put);
+  visit_diagnosis(*result.diagnosis, put);
 }
 
 void from_json(const Json& json, Result& result) {
@@ -118,10 +127,18 @@ void from_json(const Json& json, Result& result) {
   json.at("seconds").get_to(result.seconds);
   json.at("message").get_to(result.message);
   result.runs = json.value("runs", result.runs);
-  result.cause = cause_in(json);
-  visit_optional_members(result, [&](const char* key, auto& member) {
-    if (json.contains(key)) json.at(key).get_to(member);
-  });
+  bool has_found = false;
+  const auto take = [&](const char* key, auto& member) {
+    const auto found = json.find(key);
+    if (found == json.end()) return;
+    found->get_to(member);
+    has_found = true;
+  };
+  visit_optional_members(result, take);
+  Diagnosis diagnosis{cause_in(json)};
+  has_found = json.contains("symptom");
+  visit_diagnosis(diagnosis, take);
+  if (has_found) result.diagnosis = std::move(diagnosis);
 }
 
 void to_json(Json& json, const DeviceIdentity& device) {

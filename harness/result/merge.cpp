@@ -114,19 +114,22 @@ MergedRun merge(std::vector<StoredRun> parts, const std::vector<RunHeader>& stra
   for (const auto& shards : grouped(all, of_one_run)) find_gaps(merged, shards, others);
 
   std::deque<Result>& results = merged.run.results;
-  std::unordered_map<std::string, size_t> places;
+  std::unordered_map<std::string_view, Result*> by_name;
   for (StoredRun& part : parts) {
     widen(merged.run.header, part.header);
     for (; !part.results.empty(); part.results.pop_front()) {
       Result& result = part.results.front();
       // The run may have been copied from another machine.
-      if (!result.reproducer.empty()) merged.reproducers.emplace(result.name, part.folder / "repro" / result.name);
-      const auto [place, is_new] = places.try_emplace(result.name, results.size());
-      if (is_new) {
-        results.push_back(std::move(result));
-      } else if (is_worse(result.status, results[place->second].status)) {
-        results[place->second] = std::move(result);
+      if (!result.diagnosis->reproducer.empty())
+        merged.reproducers.emplace(result.name, part.folder / "repro" / result.name);
+      const auto earlier = by_name.find(result.name);
+      Result* const place = earlier == by_name.end() ? &results.emplace_back() : earlier->second;
+      if (earlier != by_name.end()) {
+        if (!is_worse(result.status, place->status)) continue;
+        by_name.erase(earlier);
       }
+      *place = std::move(result);
+      by_name.emplace(place->name, place);
     }
   }
   merged.run.header.shard = {};

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/data/boxed.hpp"
 #include "harness/data/route.hpp"
 #include "harness/result/cause.hpp"
 
@@ -42,6 +43,31 @@ struct Shrunk {
   bool operator==(const Shrunk&) const = default;
 };
 
+/// What is known of a case that neither passed nor was skipped.
+struct Diagnosis {
+  Cause cause;
+  std::string subcase;
+  CitedRule rule;
+  /// A table of differences, or a build log.
+  std::string details;
+  /// The last calls, as C.
+  std::string trace;
+  /// One frame a line, from where a crash struck.
+  std::string backtrace;
+  /// The last launch: "global 64x4, local 8x2".
+  std::string launch;
+  /// It did not fail again when it was run again as before.
+  bool is_intermittent = false;
+  std::string source;
+  std::string build_options;
+  /// The cases it was built with, unless it was seen to fail alone too.
+  std::vector<std::string> batch;
+  std::string replay;
+  Shrunk shrunk;
+  /// The folder with its standalone program.
+  std::string reproducer;
+};
+
 struct Result {
   std::string suite;
   std::string test;
@@ -65,29 +91,8 @@ struct Result {
   std::vector<std::string> features;
   /// Not one of the selected cases: one that `--duration` made, or `worker_exit`.
   bool is_extra = false;
-
-  // The rest is about a case that neither passed nor was skipped.
-  Cause cause;
-  std::string subcase;
-  CitedRule rule;
-  /// A table of differences, or a build log.
-  std::string details;
-  /// The last calls, as C.
-  std::string trace;
-  /// One frame a line, from where a crash struck.
-  std::string backtrace;
-  /// The last launch: "global 64x4, local 8x2".
-  std::string launch;
-  /// It did not fail again when it was run again as before.
-  bool is_intermittent = false;
-  std::string source;
-  std::string build_options;
-  /// The cases it was built with, unless it was seen to fail alone too.
-  std::vector<std::string> batch;
-  std::string replay;
-  Shrunk shrunk;
-  /// The folder with its standalone program.
-  std::string reproducer;
+  /// Most results have none, and a report may hold hundreds of thousands.
+  Boxed<Diagnosis> diagnosis;
 };
 
 /// The message of a case that `--skips` kept from running.
@@ -189,6 +194,8 @@ struct RunHeader {
   Route route = Route::online;
   /// The offline compiler of `--compilation-program`.
   std::string compilation_program;
+  /// Of what the selected test files say, if there are any.
+  std::string files_hash;
 };
 
 /// The hash of a set of case names, in whatever order they come.

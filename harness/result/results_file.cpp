@@ -25,7 +25,17 @@ RunHeader header_in(const Json& line) {
   return header;
 }
 
-void take_line(StoredRun& run, const Json& line) {
+/// Results go into the run many at a time. They then lie together, and leave one hole that can be used again when
+/// they are taken out.
+constexpr size_t results_at_a_time = 4096;
+
+void move_into(StoredRun& run, std::vector<Result>& latest) {
+  std::move(latest.begin(), latest.end(), std::back_inserter(run.results));
+  latest.clear();
+}
+
+void take_line(StoredRun& run, std::vector<Result>& latest, const Json& line) {
+  if (latest.size() == results_at_a_time || line.contains("complete")) move_into(run, latest);
   if (run.is_complete || line.contains("format"))
     throw std::invalid_argument("a second run starts here. To merge runs, give their folders to clvet report");
   if (line.contains("complete")) {
@@ -36,7 +46,7 @@ void take_line(StoredRun& run, const Json& line) {
     run.is_complete = line.at("complete");
     return;
   }
-  const std::string& name = run.results.emplace_back(line).name;
+  const std::string& name = latest.emplace_back(line).name;
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (name.empty() || !std::all_of(name.begin(), name.end(), is_plain))
     throw std::invalid_argument(formatted("'{}' is not a case name", abridged(name, 80)));
@@ -45,6 +55,7 @@ void take_line(StoredRun& run, const Json& line) {
 /// Nothing if not even the first line is whole.
 std::optional<StoredRun> parse_results(const fs::path& path) {
   std::optional<StoredRun> run;
+  std::vector<Result> latest;
   size_t number = 0;
   size_t bytes = 0;
   stream_lines(path, results_size_limit, [&](std::string_view bare, bool is_whole) {
@@ -54,15 +65,16 @@ std::optional<StoredRun> parse_results(const fs::path& path) {
     const std::string text = trimmed(bare);
     if (text.empty()) return;
     try {
-      const Json line = Json::parse(text, nullptr, false);
+      const Json line = Json::parse(text.data(), text.data() + text.size(), nullptr, false);
       if (line.is_discarded() && !is_whole) return;
       if (!line.is_object()) throw std::invalid_argument("this line is not a JSON object");
-      run ? take_line(*run, line) : void(run = StoredRun{header_in(line)});
+      run ? take_line(*run, latest, line) : void(run = StoredRun{header_in(line)});
       run->whole_bytes = end;
     } catch (const std::exception& error) {
       throw UsageError(formatted("{}:{}: {}", path.string(), number, abridged(error.what(), 300)));
     }
   });
+  if (run) move_into(*run, latest);
   return run;
 }
 

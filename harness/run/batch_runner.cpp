@@ -8,6 +8,16 @@
 #include "harness/run/signature.hpp"
 
 namespace clvet::internal {
+namespace {
+
+/// What each of several cases gets of one failed build that stands for them all.
+Result share_of(Result failed_build, size_t cases) {
+  failed_build.diagnosis.edit().batch.clear();
+  failed_build.seconds /= static_cast<double>(cases);
+  return failed_build;
+}
+
+}  // namespace
 
 void BatchRunner::run(const Cases& cases) {
   if (file_of(*cases[0]) != nullptr) return run_file(cases);
@@ -27,19 +37,19 @@ void BatchRunner::run(const Cases& cases) {
 /// Where the first case lacked a function, a batch of two stands for all the rest that call it.
 void BatchRunner::run_after_failure(const Cases& rest, const Result& first) {
   const auto is_alike = [&](const std::optional<Result>& failure) {
-    return failure && failure->cause.symptom == Symptom::refused_build &&
-           failure->cause.signature == first.cause.signature;
+    return failure && failure->diagnosis->cause.symptom == Symptom::refused_build &&
+           failure->diagnosis->cause.signature == first.diagnosis->cause.signature;
   };
-  if (!is_alike(first) || missing_functions_called_by(first.source, first.details).empty())
+  if (!is_alike(first) || missing_functions_called_by(first.diagnosis->source, first.diagnosis->details).empty())
     return run_in_parts(rest, {});
-  std::optional<Result> failure = worker_.build({rest.front(), rest.back()});
+  const std::optional<Result> failure = worker_.build({rest.front(), rest.back()});
   if (!is_alike(failure) || worker_.write(rest)) return run_in_parts(rest, {});
-  failure->batch.clear();
-  failure->seconds /= static_cast<double>(rest.size());
+  const Result share = share_of(*failure, rest.size());
   Cases unexplained;
   for (const Case* each : rest) {
-    Result result = worker_.blame(*each, *failure);
-    const std::set<std::string> missing = missing_functions_called_by(result.source, result.details);
+    Result result = worker_.blame(*each, share);
+    const std::set<std::string> missing =
+        missing_functions_called_by(result.diagnosis->source, result.diagnosis->details);
     // A generated case may have its call in code that a compiler drops.
     if (missing.empty() || each->candidate) {
       unexplained.push_back(each);
@@ -58,10 +68,8 @@ void BatchRunner::run_file(const Cases& cases) {
   bool needs_build = true;
   for (auto next = cases.begin(); next != cases.end(); ++next) {
     if (const std::optional<Result> failure = needs_build ? worker_.build({next, cases.end()}) : std::nullopt) {
-      Result each = *failure;
-      each.batch.clear();
-      each.seconds /= static_cast<double>(cases.end() - next);
-      for (; next != cases.end(); ++next) report_(**next, worker_.blame(**next, each));
+      const Result share = share_of(*failure, static_cast<size_t>(cases.end() - next));
+      for (; next != cases.end(); ++next) report_(**next, worker_.blame(**next, share));
       return;
     }
     bool rebuilt = false;

@@ -14,9 +14,10 @@ std::optional<Result> trouble_with_trivial_kernel(const FoundDevice& device, Run
   // A route that is broken throughout is the driver's fault, and no sign of a lost device.
   settings.compilation = {};
   Result result = Worker(device, settings, cancelled).run_alone(trivial_kernel());
-  if (result.status <= Status::skip || (result.cause.phase == Phase::compare && result.status != Status::error))
+  if (result.status <= Status::skip ||
+      (result.diagnosis->cause.phase == Phase::compare && result.status != Status::error))
     return {};
-  const std::string said = trimmed(abridged(result.details + '\n' + result.output, 400));
+  const std::string said = trimmed(abridged(result.diagnosis->details + '\n' + result.output, 400));
   if (!said.empty()) result.message += formatted(" ({})", said);
   return result;
 }
@@ -35,9 +36,9 @@ bool DeviceHealthCheck::calls_for_check(const Case& test_case, const Result& res
     return true;
   }
   // A wrong value or code shows that the driver is at work.
-  const bool did_not_run =
-      result.cause.symptom >= Symptom::refused_call && result.cause.severity != Severity::invalid_use;
-  return did_not_run && is_unknown && !checked_causes_.contains(result.cause.id);
+  const bool did_not_run = result.diagnosis->cause.symptom >= Symptom::refused_call &&
+                           result.diagnosis->cause.severity != Severity::invalid_use;
+  return did_not_run && is_unknown && !checked_causes_.contains(result.diagnosis->cause.id);
 }
 
 std::optional<DeviceHealthCheck::Loss> DeviceHealthCheck::observe(const Case& test_case, const Result& result,
@@ -51,7 +52,7 @@ std::optional<DeviceHealthCheck::Loss> DeviceHealthCheck::observe(const Case& te
   }
   const std::scoped_lock lock(mutex_);
   if (!trouble) {
-    checked_causes_.insert(result.cause.id);
+    checked_causes_.insert(result.diagnosis->cause.id);
     return {};
   }
   if (last_pass_.empty()) {
@@ -64,7 +65,7 @@ std::optional<DeviceHealthCheck::Loss> DeviceHealthCheck::observe(const Case& te
   // No kernel that ran can have broken the compiler of a new process.
   return Loss{formatted("The device is lost: {} passed earlier, and now even a trivial kernel fails: {}",
                         last_pass_, trouble->message),
-              trouble->cause.phase != Phase::build};
+              trouble->diagnosis->cause.phase != Phase::build};
 }
 
 }  // namespace clvet::internal

@@ -43,32 +43,33 @@ void add_evidence(Result& trouble, WorkerProcess& process) {
   trouble.output = process.take_output();
   std::vector<std::string> calls = calls_in(journal);
   calls.erase(calls.begin(), calls.end() - std::min(calls_shown, std::ssize(calls)));
-  trouble.trace = join(calls, "\n");
-  trouble.launch = launch_in(journal);
+  Diagnosis& diagnosis = trouble.diagnosis.edit();
+  diagnosis.trace = join(calls, "\n");
+  diagnosis.launch = launch_in(journal);
 
   if (trouble.status == Status::timeout && trimmed(whole).ends_with(offline_start_marker)) {
     trouble = {.status = Status::skip, .message = "the offline compiler did not finish in time"};
     return;
   }
   static const Regex full_disk("no space left on device|disk quota exceeded");
-  if (trouble.status > Status::skip && !full_disk.groups_in(trouble.output + trouble.details).empty()) {
+  if (trouble.status > Status::skip && !full_disk.groups_in(trouble.output + diagnosis.details).empty()) {
     trouble.status = Status::error;
     trouble.message = "the host's disk is full, and " + trouble.message;
   }
 
-  Cause& cause = trouble.cause;
+  Cause& cause = diagnosis.cause;
   if (cause.symptom != Symptom::crash && cause.symptom != Symptom::hang) return;
   const size_t subcase_start = journal.rfind(subcase_marker);
   if (journal.find(subcase_end_marker, subcase_start) == std::string::npos)
-    trouble.subcase = after_last(subcase_marker, journal);
-  trouble.rule.id = after_last(rule_marker, journal);
+    diagnosis.subcase = after_last(subcase_marker, journal);
+  diagnosis.rule.id = after_last(rule_marker, journal);
   static const Regex entry_point(R"((?-i)\b(cl[A-Z]\w+)\)?\()");
   if (const auto parts = entry_point.groups_in(calls.empty() ? "" : calls.back()); !parts.empty())
     cause.call = parts[1];
   if (cause.symptom == Symptom::hang) return;
 
   const std::vector<os::Frame> frames = os::backtrace_in(whole);
-  for (const os::Frame& frame : frames) trouble.backtrace += describe(frame) + '\n';
+  for (const os::Frame& frame : frames) diagnosis.backtrace += describe(frame) + '\n';
   const bool is_null_call = !frames.empty() && frames[0].library.empty() && frames[0].offset == "0x0";
   cause.signature = is_null_call ? "a jump to address 0 in " + cause.call
                                  : signature_of_crash(trouble.output, frames, process.gave_up());

@@ -51,6 +51,12 @@ std::string hash_of_files(const std::vector<std::filesystem::path>& files) {
   return stable_hash(summary);
 }
 
+bool uses_images(const Case& test_case) {
+  return std::ranges::any_of(test_case.traits.needs, [](Feature need) {
+    return feature_info(need).name.find("image") != std::string_view::npos;
+  });
+}
+
 }  // namespace
 
 Json Executor::answer(const Json& request) {
@@ -122,11 +128,8 @@ Json Executor::write(const Json& request) {
   const Json& names = request.at("cases");
   Json sources = Json::array();
   for (const std::string name : names) {
-    const std::optional<Case> numbered = unlisted_case(name);
-    const Case* const found = numbered                        ? &*numbered
-                              : name == trivial_kernel().name ? &trivial_kernel()
-                                                              : find_case(name);
-    if (found == nullptr) throw std::logic_error("there is no case named " + name);
+    const std::optional<Case> found = name == trivial_kernel().name ? trivial_kernel() : make_case_named(name);
+    if (!found) throw std::logic_error("there is no case named " + name);
     Member member{.test_case = *found, .prefix = names.size() == 1 ? "" : concat('c', batch_.size(), '_')};
     member.source = source_of(member.test_case, *device_, "");
     batch_source_ += source_of(member.test_case, *device_, member.prefix);
@@ -224,10 +227,12 @@ Json Executor::run(const Json& request) {
         formatted("the case is at fault, since {}; then {}", state.cut_argument, outcome.result.message);
   }
   outcome.result.counts = progress.counts;
-  outcome.result.subcase = progress.subcase;
-  outcome.result.rule.id = progress.rule;
+  outcome.result.diagnosis.edit().subcase = progress.subcase;
+  outcome.result.diagnosis.edit().rule.id = progress.rule;
   outcome.result.notes = progress.notes;
   if (outcome.result.status == Status::pass) return {{"notes", progress.notes}, {"counts", progress.counts}};
+  // An image has no guard zone, so its missing pixels may have been written anywhere in the process.
+  outcome.spoils_worker |= outcome.result.diagnosis->cause.symptom == Symptom::wrong_data && uses_images(test_case);
   return {{"trouble", outcome.result}, {"spoiled", outcome.spoils_worker}};
 }
 

@@ -61,35 +61,38 @@ bool Investigator::take_turn(const std::string& key, size_t limit) {
 }
 
 void Investigator::investigate(const Case& test_case, Result& result, Interest interest) {
-  result.replay = replay_command({result.name});
-  result.is_intermittent = result.bad_runs != 0 && result.bad_runs < result.runs;
+  result.diagnosis.edit().replay = replay_command({result.name});
+  result.diagnosis.edit().is_intermittent = result.bad_runs != 0 && result.bad_runs < result.runs;
   if (interest == Interest::none || settings_.in_process || result.status == Status::error) return;
-  if (!take_turn(result.cause.id, 1) || !take_turn(severity_key(result.cause), reproducers_per_severity)) return;
+  if (!take_turn(result.diagnosis->cause.id, 1) ||
+      !take_turn(severity_key(result.diagnosis->cause), reproducers_per_severity))
+    return;
 
   const bool is_new = interest == Interest::full;
   const bool is_of_batch = is_new && unless_stopped([&] { return needs_batch(test_case, result); }).value_or(false);
-  if (is_of_batch) result.replay = replay_command(result.batch);
-  const bool shrinks = is_new && !is_of_batch && test_case.candidate && !is_shrunk(test_case) &&
-                       take_turn(concat(result.test, name_of(result.cause.symptom)), shrinks_per_symptom);
+  if (is_of_batch) result.diagnosis.edit().replay = replay_command(result.diagnosis->batch);
+  const bool shrinks =
+      is_new && !is_of_batch && test_case.candidate && !is_shrunk(test_case) &&
+      take_turn(concat(result.test, name_of(result.diagnosis->cause.symptom)), shrinks_per_symptom);
   const Case& smallest = shrinks ? add_shrunk(test_case, result) : test_case;
   if (is_failure(result.status) && !settings_.reproducers.empty()) add_reproducer(smallest, result, is_of_batch);
 }
 
 bool Investigator::needs_batch(const Case& test_case, Result& result) const {
   // A hang is not waited for again just to shorten a command.
-  if (result.batch.empty() || result.status == Status::timeout) return false;
+  if (result.diagnosis->batch.empty() || result.status == Status::timeout) return false;
   const auto fails = [](const Result& again) { return again.status > Status::skip; };
-  for (int round = 0; round < rounds_alone_and_in_batch && !result.is_intermittent; ++round) {
+  for (int round = 0; round < rounds_alone_and_in_batch && !result.diagnosis->is_intermittent; ++round) {
     if (fails(Worker(device_, settings_, cancelled_).run_alone(test_case))) {
-      result.is_intermittent = round > 0;
-      result.batch.clear();
+      result.diagnosis.edit().is_intermittent = round > 0;
+      result.diagnosis.edit().batch.clear();
       return false;
     }
     Worker worker(device_, settings_, cancelled_);
-    result.is_intermittent = !fails(run_in_batch(worker, test_case, result.batch));
+    result.diagnosis.edit().is_intermittent = !fails(run_in_batch(worker, test_case, result.diagnosis->batch));
   }
-  if (result.is_intermittent) result.batch.clear();
-  return !result.is_intermittent;
+  if (result.diagnosis->is_intermittent) result.diagnosis.edit().batch.clear();
+  return !result.diagnosis->is_intermittent;
 }
 
 void Investigator::add_reproducer(const Case& smallest, Result& result, bool is_of_batch) const {
@@ -97,12 +100,13 @@ void Investigator::add_reproducer(const Case& smallest, Result& result, bool is_
   const std::optional<Recording> recording = unless_stopped([&] {
     if (is_of_batch)
       return Recording{.result = result, .obstacle = "the case fails only among the rest of its batch."};
-    const Recording part = worker.record(smallest, result.subcase);
-    return part.result.status == result.status || result.subcase.empty() ? part : worker.record(smallest, "");
+    const Recording part = worker.record(smallest, result.diagnosis->subcase);
+    return part.result.status == result.status || result.diagnosis->subcase.empty() ? part
+                                                                                    : worker.record(smallest, "");
   });
   if (!recording) return;
-  result.is_intermittent |= recording->result.status == Status::pass;
-  result.reproducer = settings_.reproducers / result.name;
+  result.diagnosis.edit().is_intermittent |= recording->result.status == Status::pass;
+  result.diagnosis.edit().reproducer = settings_.reproducers / result.name;
   recorded_(result, *recording);
 }
 
@@ -117,7 +121,8 @@ const Case& Investigator::add_shrunk(const Case& test_case, Result& result) cons
       shrink(test_case, result, settings_.shrink_time,
              [&](const Case& candidate) { return unless_stopped([&] { return worker.run_alone(candidate); }); });
   if (!smallest) return test_case;
-  result.shrunk = {smallest->source, smallest->message, smallest->details, replay_command({smallest->name})};
+  result.diagnosis.edit().shrunk = {smallest->diagnosis->source, smallest->message, smallest->diagnosis->details,
+                                    replay_command({smallest->name})};
   return *find_case(smallest->name);
 }
 

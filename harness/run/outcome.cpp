@@ -11,35 +11,39 @@ namespace clvet::internal {
 namespace {
 
 Result trouble_from(const Mismatch& mismatch) {
-  Result trouble{.status = Status::fail, .message = mismatch.what(), .details = mismatch.details};
+  Result trouble{
+      .status = Status::fail, .message = mismatch.what(), .diagnosis = Diagnosis{.details = mismatch.details}};
+  Cause& cause = trouble.diagnosis.edit().cause;
   if (mismatch.kind == Mismatch::Kind::code) {
-    trouble.cause = {mismatch.had_to_succeed ? Symptom::refused_call : Symptom::wrong_code, Phase::call,
-                     mismatch.call, error_name(mismatch.code)};
+    cause = {mismatch.had_to_succeed ? Symptom::refused_call : Symptom::wrong_code, Phase::call, mismatch.call,
+             error_name(mismatch.code)};
     if (mismatch.code == CL_OUT_OF_HOST_MEMORY && mismatch.had_to_succeed) trouble.status = Status::error;
     return trouble;
   }
-  trouble.cause.symptom = mismatch.wrote_out_of_bounds            ? Symptom::out_of_bounds
-                          : mismatch.kind == Mismatch::Kind::data ? Symptom::wrong_data
-                                                                  : Symptom::wrong_answer;
+  cause.symptom = mismatch.wrote_out_of_bounds            ? Symptom::out_of_bounds
+                  : mismatch.kind == Mismatch::Kind::data ? Symptom::wrong_data
+                                                          : Symptom::wrong_answer;
   static const Regex numbers(R"(\b(0x[0-9a-f]+|\d+)\b)");
-  trouble.cause.subject = numbers.with_matches_as(mismatch.subject, "N");
+  cause.subject = numbers.with_matches_as(mismatch.subject, "N");
   return trouble;
 }
 
 Result trouble_from(const CallError& error) {
-  Result trouble{.status = error.code() == CL_OUT_OF_HOST_MEMORY ? Status::error : Status::fail,
-                 .message = error.what(),
-                 .cause = {Symptom::refused_call, Phase::call, error.call(), error_name(error.code())}};
+  Result trouble{
+      .status = error.code() == CL_OUT_OF_HOST_MEMORY ? Status::error : Status::fail,
+      .message = error.what(),
+      .diagnosis = Diagnosis{{Symptom::refused_call, Phase::call, error.call(), error_name(error.code())}}};
   if (const auto* const build = dynamic_cast<const BuildError*>(&error)) {
-    trouble.details = abridged(trimmed(without_remarks(build->log())), 4000);
-    trouble.cause.symptom = Symptom::refused_build;
-    trouble.cause.signature = signature_of_build_log(build->log());
+    Diagnosis& diagnosis = trouble.diagnosis.edit();
+    diagnosis.details = abridged(trimmed(without_remarks(build->log())), 4000);
+    diagnosis.cause.symptom = Symptom::refused_build;
+    diagnosis.cause.signature = signature_of_build_log(build->log());
   }
   return trouble;
 }
 
 Outcome own_error(const std::string& message) {
-  return {{.status = Status::error, .message = message, .cause = {Symptom::host}}, true};
+  return {{.status = Status::error, .message = message, .diagnosis = Diagnosis{{Symptom::host}}}, true};
 }
 
 }  // namespace
@@ -67,7 +71,7 @@ Outcome outcome_of_current_exception() {
   } catch (...) {
     return {{.status = Status::crash,
              .message = "the driver threw an exception",
-             .cause = {Symptom::crash, Phase::call}},
+             .diagnosis = Diagnosis{{Symptom::crash, Phase::call}}},
             true};
   }
 }

@@ -22,7 +22,7 @@ std::optional<Result> shrink(const Case& failing, const Result& failure, os::Sec
     const std::optional<Result> result =
         candidate->is_valid() ? attempt(*candidate) : Result{.status = Status::skip};
     if (!result) break;
-    if (result->status == failure.status && result->cause.is_like(failure.cause)) {
+    if (result->status == failure.status && result->diagnosis->cause.is_like(failure.diagnosis->cause)) {
       smallest = *candidate;
       best = result;
       has_progressed = true;

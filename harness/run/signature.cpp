@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/data/c_source.hpp"
 #include "harness/data/format.hpp"
 #include "harness/data/regex.hpp"
 
@@ -90,11 +91,10 @@ std::string signature_of_build_log(const std::string& log) {
 
 std::set<std::string> missing_functions_called_by(const std::string& source, const std::string& log) {
   static const Regex conditional(R"((?m)^\s*#\s*(if|define))");
-  static const Regex comment(R"(//.*|(?s)/\*.*?\*/)");
   static const Regex plain(R"(^_*((?-i)[a-z]\w*)$)");
   std::set<std::string> called;
   if (!conditional.groups_in(source).empty()) return called;
-  const std::string code = comment.without_matches(source);
+  const std::string code = without_comments_and_strings(source);
   for (const std::string& symbol : missing_symbols_in(log)) {
     const std::vector<std::string> parts = plain.groups_in(symbol);
     if (!parts.empty() && !Regex(formatted(R"(\b{}\s*\()", parts[1])).groups_in(code).empty())
@@ -107,7 +107,7 @@ std::string signature_of_crash(const std::string& output, const std::vector<os::
   if (is_heap_damage(output, frames)) return {};
   if (std::string missing = gave_up ? missing_symbol_in(output) : ""; !missing.empty()) return missing;
   static const Regex assertion(R"(assertion\b.*failed|unreachable executed at)");
-  static const Regex boilerplate("^(PLEASE submit a bug report|Stack dump|note: run with)");
+  static const Regex boilerplate("^(PLEASE submit a bug report|Stack dump|stack backtrace|note: run with)");
   std::string last_words;
   for (const std::string& line : split(output, '\n')) {
     if (!boilerplate.groups_in(line).empty()) break;

@@ -53,22 +53,27 @@ class Supervisor {
   }
 
  private:
-  void plan(const Cases& cases) {
+  /// Returns the cases that have their results without running.
+  Cases plan(const Cases& cases) {
     unfinished_ += cases.size();
     Cases runnable;
+    Cases settled;
     for (const Case* each : cases) {
       if (const TestFile* const file = file_of(*each); file != nullptr && !file->refusal.empty()) {
         finish(blamed(*each, {.status = Status::error,
                               .message = file->refusal,
                               .notes = {{std::string(file_note), file->path}},
-                              .replay = investigator_.replay_command({each->name})}));
+                              .diagnosis = Diagnosis{.replay = investigator_.replay_command({each->name})}}));
       } else if (const std::string reason = reason_to_skip(*each, device_.identity, settings_); !reason.empty()) {
         finish(result_for(*each, {.status = Status::skip, .message = reason}));
       } else {
         runnable.push_back(each);
+        continue;
       }
+      settled.push_back(each);
     }
     for (Cases& batch : plan_batches(runnable)) batches_.push(std::move(batch));
+    return settled;
   }
 
   /// Another worker may have held the processor that a race needed. A hunt's cases are too many to try twice.
@@ -99,10 +104,7 @@ class Supervisor {
           fresh.push_back(&fresh_cases_.emplace(name, unlisted_case(name).value()).first->second);
         }
       }
-      plan(fresh);
-      std::erase_if(fresh,
-                    [&](const Case* each) { return reason_to_skip(*each, device_.identity, settings_).empty(); });
-      forget(fresh);
+      forget(plan(fresh));
     }
     if (batches_.empty() || cancelled()) return {};
     Cases batch = std::move(batches_.front());
@@ -151,7 +153,8 @@ class Supervisor {
   }
 
   void take_exit_trouble(Result trouble) {
-    trouble.replay = investigator_.replay_command(std::exchange(trouble.batch, {}));
+    trouble.diagnosis.edit().replay =
+        investigator_.replay_command(std::exchange(trouble.diagnosis.edit().batch, {}));
     const std::scoped_lock lock(mutex_);
     ++unfinished_;
     finish(std::move(trouble));

@@ -65,7 +65,7 @@ void Worker::release(bool with_context) {
   if (!trouble && with_context && !exit_trouble_) trouble = process_->finish(limit);
   if (!trouble || exit_trouble_ || may_be_damaged_) return;
   add_evidence(*trouble, *process_);
-  trouble->batch = batch_;
+  trouble->diagnosis.edit().batch = batch_;
   exit_trouble_ = blamed_on_exit(*trouble);
 }
 
@@ -124,7 +124,7 @@ std::optional<Result> Worker::build(const Cases& cases) {
     return {};
   }
   add_batch_evidence(*answer.trouble);
-  answer.trouble->cause.phase = Phase::build;
+  answer.trouble->diagnosis.edit().cause.phase = Phase::build;
   answer.trouble->seconds = build_seconds_;
   if (answer.trouble->status > Status::fail) answer.trouble->message += ", while building";
   return answer.trouble;
@@ -160,7 +160,7 @@ Recording Worker::record(const Case& test_case, const std::string& subcase) {
   Recording recording{.building = process_->journal(most_bytes)};
   recording.result = failed_build ? blame(test_case, *failed_build) : run(test_case, subcase);
   const TestFile* const file = file_of(test_case);
-  recording.result.source = file != nullptr ? file->source : sources_[test_case.name];
+  recording.result.diagnosis.edit().source = file != nullptr ? file->source : sources_[test_case.name];
   recording.module = module_;
   if (failed_build) return recording;
   recording.running = process_->journal(most_bytes);
@@ -172,7 +172,7 @@ Recording Worker::record(const Case& test_case, const std::string& subcase) {
 
 void Worker::add_batch_evidence(Result& trouble) {
   add_evidence(trouble, *process_);
-  if (batch_.size() > 1) trouble.batch = batch_;
+  if (batch_.size() > 1) trouble.diagnosis.edit().batch = batch_;
 }
 
 Result Worker::blame(const Case& test_case, Result trouble) const {
@@ -185,12 +185,13 @@ Result Worker::blame(const Case& test_case, Result trouble) const {
                                   .lacks_evidence = trouble.lacks_evidence,
                                   .lacks_overlap = trouble.lacks_overlap});
   }
-  if (const auto source = sources_.find(test_case.name); source != sources_.end()) trouble.source = source->second;
+  if (const auto source = sources_.find(test_case.name); source != sources_.end())
+    trouble.diagnosis.edit().source = source->second;
   if (const TestFile* const file = file_of(test_case)) {
-    trouble.source = file->source;
+    trouble.diagnosis.edit().source = file->source;
     trouble.notes.emplace(file_note, file->path);
   }
-  trouble.build_options = options_;
+  trouble.diagnosis.edit().build_options = options_;
   return blamed(test_case, std::move(trouble));
 }
 

@@ -62,19 +62,19 @@ Result WorkerProcess::trouble_from(const os::Child::Reply& reply, os::Seconds li
   if (reply.kind == Kind::timed_out)
     return {.status = Status::timeout,
             .message = formatted("no answer within {} s", limit.count()),
-            .cause = {Symptom::hang, Phase::call}};
+            .diagnosis = Diagnosis{{Symptom::hang, Phase::call}}};
   // No fault in a process raises these: they come from a person, a scheduler or the out-of-memory killer.
   const std::set<int> sent_by_others{SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGKILL, SIGXCPU, SIGXFSZ};
   if (reply.kind == Kind::stopped || sent_by_others.contains(reply.signal)) {
     return {.status = Status::error,
             .message = formatted("the worker {}, which is the host's doing and not the driver's",
                                  reply.kind == Kind::stopped ? "was suspended" : reply.text),
-            .cause = {Symptom::host, Phase::call}};
+            .diagnosis = Diagnosis{{Symptom::host, Phase::call}}};
   }
   gave_up_ = reply.signal == 0 || reply.signal == SIGABRT;
   return {.status = Status::crash,
           .message = "the driver's process " + (reply.kind == Kind::died ? reply.text : "sent garbage"),
-          .cause = {Symptom::crash, Phase::call}};
+          .diagnosis = Diagnosis{{Symptom::crash, Phase::call}}};
 }
 
 std::string WorkerProcess::take_output() { return child_ ? child_->take_output() : ""; }

@@ -208,8 +208,14 @@ void HostThread::share(const std::vector<Queue>& queues) {
   fx.calls().on_release([&calls = fx.calls(), queues, has_markers = fx.device().has(Feature::opencl_1_2)] {
     for (const Queue& queue : queues) calls.call(api::clFlush, queue);
     for (const Queue& queue : queues) {
-      if (has_markers) calls.call(api::clEnqueueMarkerWithWaitList, queue, 0, nullptr, nullptr);
       calls.call(api::clFinish, queue);
+      if (!has_markers) continue;
+      // A driver whose clFinish returns early must not be left with a read into memory that is about to be freed.
+      const Traced<cl_event*> marker = calls.variable<cl_event>("marker");
+      calls.call(api::clEnqueueMarkerWithWaitList, queue, 0, nullptr, marker);
+      calls.call(api::clFlush, queue);
+      calls.call(api::clWaitForEvents, 1, marker);
+      calls.call(api::clReleaseEvent, read(marker));
     }
   });
 }

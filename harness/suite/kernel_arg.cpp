@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "harness/data/c_source.hpp"
 #include "harness/data/format.hpp"
 
 namespace clvet {
@@ -54,17 +55,8 @@ KernelArg::KernelArg(const HostArray& element) : KernelArg(Bytes{element.bytes()
 }
 
 std::vector<std::optional<Type>> internal::parameter_types(const std::string& source, const std::string& kernel) {
-  std::vector<std::string> lists;
-  const std::string lead = "void " + kernel;
-  for (size_t at = source.find(lead); at != std::string::npos; at = source.find(lead, at + 1)) {
-    const size_t open = source.find_first_not_of(" \n", at + lead.size());
-    if (open != std::string::npos && source[open] == '(')
-      add_missing(lists, {source.substr(open + 1, source.find(')', open) - open - 1)});
-  }
-  // A macro, an attribute or a comment may hide commas, and so which parameter is which.
-  if (lists.size() != 1 || lists[0].find_first_of("(#/") != std::string::npos) return {};
   std::vector<std::optional<Type>> types;
-  for (const std::string& declaration : split(lists[0], ',')) types.push_back(type_in(declaration));
+  for (const std::string& declaration : parameters_of(source, kernel)) types.push_back(type_in(declaration));
   return types;
 }
 

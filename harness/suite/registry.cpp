@@ -3,6 +3,7 @@
 #include <charconv>
 #include <map>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
 
 #include "harness/suite/rules.hpp"
@@ -10,8 +11,24 @@
 namespace clvet {
 namespace {
 
-std::vector<std::function<std::vector<Case>()>>& declarations() {
-  static std::vector<std::function<std::vector<Case>()>> list;
+struct Declaration {
+  std::string_view suite;
+  const TestInfo* info;
+  /// Of listed cases.
+  size_t count;
+  std::function<Case(size_t)> make;
+  bool is_numbered;
+
+  void add_cases_to(std::vector<Case>& cases) const {
+    for (size_t index = 0; index < count; ++index) {
+      Case& made = cases.emplace_back(make(index));
+      if (is_numbered) made.numbered = make;
+    }
+  }
+};
+
+std::vector<Declaration>& declarations() {
+  static std::vector<Declaration> list;
   return list;
 }
 
@@ -23,46 +40,41 @@ std::optional<Case> numbered_case(const std::string& name) {
   const size_t last_word = name.rfind('_') + 1;
   size_t number = 0;
   std::from_chars(name.data() + last_word, name.data() + name.size(), number);
-  static const std::vector<Case> firsts = [] {
-    std::vector<Case> cases;
-    for (const Case& each : all_cases()) {
-      if (each.numbered && (cases.empty() || cases.back().info != each.info)) cases.push_back(each);
-    }
-    return cases;
-  }();
-  for (const Case& each : firsts) {
-    if (name == each.test + '_' + std::to_string(number)) return each.numbered(number);
+  for (const Declaration& each : declarations()) {
+    if (each.is_numbered && name == each.info->name + '_' + std::to_string(number)) return each.make(number);
   }
   return {};
 }
 
+/// Like the index below, it is never destroyed, since that would add a fifth to a short run.
 std::vector<Case>& listed_cases() {
-  static std::vector<Case> cases = [] {
-    std::vector<std::vector<Case>> tests;
+  static std::vector<Case>* const cases = [] {
+    std::vector<const Declaration*> tests;
     size_t count = 0;
-    for (const auto& make_cases : declarations()) count += tests.emplace_back(make_cases()).size();
-    std::erase_if(tests, [](const std::vector<Case>& test) { return test.empty(); });
+    for (const Declaration& each : declarations()) count += tests.emplace_back(&each)->count;
     // The order of declarations depends on the linker, and batches and shards must not.
-    std::stable_sort(tests.begin(), tests.end(), [](const std::vector<Case>& left, const std::vector<Case>& right) {
-      return std::tie(left[0].suite, left[0].info->name) < std::tie(right[0].suite, right[0].info->name);
+    std::stable_sort(tests.begin(), tests.end(), [](const Declaration* left, const Declaration* right) {
+      return std::tie(left->suite, left->info->name) < std::tie(right->suite, right->info->name);
     });
-    std::vector<Case> all;
-    all.reserve(count);
-    for (std::vector<Case>& test : tests) std::move(test.begin(), test.end(), std::back_inserter(all));
+    auto* const all = new std::vector<Case>;
+    all->reserve(count);
+    for (const Declaration* test : tests) test->add_cases_to(*all);
     return all;
   }();
-  return cases;
+  return *cases;
 }
 
-std::map<std::string_view, const Case*> index_of(const std::vector<Case>& cases) {
-  std::map<std::string_view, const Case*> by_name;
+using Index = std::unordered_map<std::string_view, const Case*>;
+
+Index index_of(const std::vector<Case>& cases) {
+  Index by_name(cases.size());
   for (const Case& each : cases) by_name.emplace(each.name, &each);
   return by_name;
 }
 
-std::map<std::string_view, const Case*>& cases_by_name() {
-  static std::map<std::string_view, const Case*> by_name = index_of(all_cases());
-  return by_name;
+Index& cases_by_name() {
+  static auto* const by_name = new Index(index_of(all_cases()));
+  return *by_name;
 }
 
 }  // namespace
@@ -70,27 +82,26 @@ std::map<std::string_view, const Case*>& cases_by_name() {
 bool Case::is_advisory() const { return rule_named(info->rules.at(0)).strength == Strength::advisory; }
 
 Case detail::make_case(std::string_view suite, const TestInfo& info, const Traits& point) {
-  const Traits traits = combine({info.name, info.needs, info.tier, info.build}, point);
-  const std::string test =
+  Traits traits = combine({info.name, info.needs, info.tier, info.build}, point);
+  std::string test =
       info.test_per_scalar ? traits.suffix.substr(0, traits.suffix.find('_', info.name.size() + 1)) : info.name;
-  return {.suite = suite, .info = &info, .test = test, .name = traits.suffix, .traits = traits};
+  return {
+      .suite = suite, .info = &info, .test = std::move(test), .name = traits.suffix, .traits = std::move(traits)};
 }
 
-void detail::declare(std::function<std::vector<Case>()> make_cases) {
-  declarations().push_back(std::move(make_cases));
+void detail::declare_numbered(std::string_view suite, const TestInfo& info, size_t count,
+                              std::function<Case(size_t)> make) {
+  declarations().push_back({suite, &info, count, std::move(make), true});
 }
 
 void detail::declare(std::string_view suite, const TestInfo& info, const Points& points, bool has_kernel) {
-  declare([suite, &info, &points, has_kernel] {
-    std::vector<Case> cases;
-    cases.reserve(points.size());
-    for (size_t index = 0; index < points.size(); ++index) {
-      Case& made = cases.emplace_back(make_case(suite, info, points.traits(index)));
-      if (has_kernel) made.write = [&points, index](KernelSource& out) { points.write(out, index); };
-      made.run = [&points, index](Fixture& fixture) { points.run(fixture, index); };
-    }
-    return cases;
-  });
+  const auto make = [suite, &info, &points, has_kernel](size_t index) {
+    Case made = make_case(suite, info, points.traits(index));
+    if (has_kernel) made.write = [&points, index](KernelSource& out) { points.write(out, index); };
+    made.run = [&points, index](Fixture& fixture) { points.run(fixture, index); };
+    return made;
+  };
+  declarations().push_back({suite, &info, points.size(), make, false});
 }
 
 const std::vector<Case>& all_cases() { return listed_cases(); }
@@ -119,6 +130,17 @@ const Case* find_case(const std::string& name) {
   const auto [entry, is_new] = unlisted.try_emplace(name);
   if (is_new) entry->second = unlisted_case(name);
   return entry->second ? &*entry->second : nullptr;
+}
+
+std::optional<Case> make_case_named(const std::string& name) {
+  static std::map<const TestInfo*, std::vector<Case>> tests;
+  for (const Declaration& each : declarations()) {
+    if (each.is_numbered || !name.starts_with(each.info->name)) continue;
+    std::vector<Case>& cases = tests[each.info];
+    if (cases.empty()) each.add_cases_to(cases);
+    if (const auto found = std::ranges::find(cases, name, &Case::name); found != cases.end()) return *found;
+  }
+  return unlisted_case(name);
 }
 
 std::optional<Case> unlisted_case(const std::string& name) {

@@ -20,6 +20,9 @@ const Case* find_case(const std::string& name);
 /// The same for a case that no list holds, but it is not kept, so that a hunt does not fill memory.
 std::optional<Case> unlisted_case(const std::string& name);
 
+/// Any case, without the cost of listing the other tests, which each new worker would pay. For one thread only.
+std::optional<Case> make_case_named(const std::string& name);
+
 /// A candidate under a name from which find_case() can make it again.
 std::optional<Case> smaller_case(const Case& original, size_t index);
 

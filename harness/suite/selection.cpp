@@ -177,6 +177,8 @@ Cases select_cases(const Selection& selection) {
   return cases;
 }
 
+bool is_alias(const std::string& pattern) { return test_aliases().contains(lower_case(trimmed(pattern))); }
+
 bool selects_some_case(const std::string& pattern) {
   const std::string plain = pattern_from(pattern);
   return !matches_of(all_cases(), plain).empty() || find_case(plain) != nullptr;

@@ -34,6 +34,8 @@ struct TestAliases {
 /// Throws UsageError, with near names, for a pattern that matches nothing.
 Cases select_cases(const Selection& selection);
 
+bool is_alias(const std::string& pattern);
+
 /// Whether a pattern matches any case, of any tier.
 bool selects_some_case(const std::string& pattern);
 

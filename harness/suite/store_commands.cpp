@@ -1,6 +1,5 @@
 #include "harness/suite/store_commands.hpp"
 
-#include "harness/cl/rare_api.hpp"
 #include "harness/data/format.hpp"
 #include "harness/suite/host_function.hpp"
 

@@ -66,7 +66,7 @@ struct Numbered {
 namespace detail {
 
 Case make_case(std::string_view suite, const TestInfo& info, const Traits& point);
-void declare(std::function<std::vector<Case>()> make_cases);
+void declare_numbered(std::string_view suite, const TestInfo& info, size_t count, std::function<Case(size_t)> make);
 
 template <size_t size>
 struct SuiteName {
@@ -166,11 +166,7 @@ class SuiteTest {
       return detail::shrinkable(detail::make_case(suite.text, info_, point.traits), write, run,
                                 std::get<0>(point.values));
     };
-    detail::declare([make, count = family.counts[2]] {
-      std::vector<Case> cases;
-      while (cases.size() < count) cases.emplace_back(make(cases.size())).numbered = make;
-      return cases;
-    });
+    detail::declare_numbered(suite.text, info_, family.counts[2], make);
   }
 
   SuiteTest(const SuiteTest&) = delete;
@@ -178,7 +174,8 @@ class SuiteTest {
 
  private:
   TestInfo info_;
-  std::unique_ptr<const detail::Points> points_;
+  /// Never destroyed, so that a process exits quickly.
+  const detail::Points* points_ = nullptr;
 };
 
 }  // namespace clvet

@@ -44,6 +44,12 @@ void start_stopwatch(const std::string& file) {
              &Api::clEnqueueNDRangeKernel, &Api::clEnqueueReadBuffer, &Api::clEnqueueWriteBuffer,
              &Api::clEnqueueMapBuffer, &Api::clEnqueueMarkerWithWaitList, &Api::clFlush, &Api::clFinish,
              &Api::clWaitForEvents>();
+  time_calls<&Api::clCompileProgram, &Api::clLinkProgram, &Api::clCreateProgramWithBinary, &Api::clGetProgramInfo,
+             &Api::clCreateProgramWithIL, &Api::clCreateKernelsInProgram, &Api::clCreateSubDevices,
+             &Api::clCreateCommandQueue, &Api::clCreateImage, &Api::clEnqueueReadImage, &Api::clEnqueueWriteImage,
+             &Api::clEnqueueMapImage, &Api::clEnqueueReadBufferRect, &Api::clEnqueueWriteBufferRect,
+             &Api::clSVMAlloc, &Api::clSVMFree, &Api::clEnqueueSVMMap, &Api::clEnqueueSVMMemcpy,
+             &Api::clReleaseKernel, &Api::clGetKernelSubGroupInfo>();
 }
 
 const Behaviour behaviour{"stopwatch", start_stopwatch};

@@ -67,11 +67,11 @@ Finding try_fault(Trials& trials, const CataloguedFault& fault, bool is_narrow) 
 
 std::string line_of(const Finding& finding) {
   const Result* const best = finding.best();
-  const std::string fate = best != nullptr ? concat(finding.is_quick() ? "quick    " : "default  ", best->name,
-                                                    " (", best->rule.id, "): ", best->message.substr(0, 100))
-                           : finding.was_tried
-                               ? "SURVIVED"
-                               : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
+  const std::string fate =
+      best != nullptr     ? concat(finding.is_quick() ? "quick    " : "default  ", best->name, " (",
+                               best->diagnosis->rule.id, "): ", best->message.substr(0, 100))
+      : finding.was_tried ? "SURVIVED"
+                          : "not tried: no case that it is aimed at passes on " + finding.fault->host.driver;
   return formatted("{:<15}{:<52} {}\n", finding.fault->suite, finding.fault->name, fate);
 }
 
@@ -113,7 +113,7 @@ std::set<std::string> rules_never_cited(const std::vector<Finding>& findings) {
     if (rule.untestable.empty() && !rule.id.starts_with("general.")) rules.emplace(rule.id);
   }
   for (const Finding& finding : findings) {
-    for (const Result& result : finding.catches) rules.erase(result.rule.id);
+    for (const Result& result : finding.catches) rules.erase(result.diagnosis->rule.id);
   }
   return rules;
 }

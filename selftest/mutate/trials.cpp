@@ -14,7 +14,7 @@ constexpr int ample_seconds = 60;
 constexpr int hang_seconds = 4;
 
 bool shows(const Result& result, layer::Symptom symptom) {
-  const Cause& cause = result.cause;
+  const Cause& cause = result.diagnosis->cause;
   if (symptom == layer::Symptom::refused_build) return cause.symptom == Symptom::refused_build;
   // No other fault is meant to stop a valid program from building, so that is a mistake in its prelude.
   const bool is_refused = cause.symptom == Symptom::refused_build && cause.code == "CL_BUILD_PROGRAM_FAILURE";

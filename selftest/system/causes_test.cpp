@@ -18,7 +18,7 @@ class CausesOfFailures : public CommandTest {
 
   static std::set<std::string> causes_in(const Recorded& outcome) {
     std::set<std::string> ids;
-    for (const auto& [name, status] : outcome.troubles()) ids.insert(outcome.results.at(name).cause.id);
+    for (const auto& [name, status] : outcome.troubles()) ids.insert(outcome.results.at(name).diagnosis->cause.id);
     return ids;
   }
 };
@@ -29,8 +29,8 @@ TEST_F(CausesOfFailures, OneSignatureIsOneCauseAcrossSuitesSeedsAndShards) {
   EXPECT_EQ(causes_in(whole).size(), 1);
   EXPECT_EQ(shell("ls out/repro | wc -l").output, "1\n");
   const Result& result = whole.results.at("prefetch_int_x1");
-  EXPECT_EQ(result.rule.id, "general.valid-source-builds");
-  EXPECT_EQ(result.cause.severity, Severity::refused);
+  EXPECT_EQ(result.diagnosis->rule.id, "general.valid-source-builds");
+  EXPECT_EQ(result.diagnosis->cause.severity, Severity::refused);
   EXPECT_EQ(causes_in(run(three + "--seed 9 --shard 2/3", "compiler_error")), causes_in(whole));
 }
 
@@ -40,16 +40,16 @@ TEST_F(CausesOfFailures, DifferentAbortsAndWrongDataStayApart) {
       2);
   const Recorded wrong = run("barrier_loop_for_optimised barrier_branch_if_optimised", "replace=x * 3=>x * 5");
   EXPECT_EQ(causes_in(wrong).size(), 2);
-  EXPECT_EQ(wrong.results.at("barrier_loop_for_optimised").cause.severity, Severity::wrong_data);
+  EXPECT_EQ(wrong.results.at("barrier_loop_for_optimised").diagnosis->cause.severity, Severity::wrong_data);
 }
 
 TEST_F(CausesOfFailures, CrashHasABacktraceAndCitesTheRuleThatItBreaks) {
   const Recorded outcome = run(three, "crash");
   const Result& result = outcome.results.at("barrier_flood_fill_1d");
-  EXPECT_THAT(result.backtrace, ::testing::StartsWith("libclvet_layer.so+0x"));
-  EXPECT_EQ(result.rule.id, "general.valid-use-survives");
-  EXPECT_EQ(result.cause.severity, Severity::crash);
-  EXPECT_EQ(result.cause.call, "clEnqueueNDRangeKernel");
+  EXPECT_THAT(result.diagnosis->backtrace, ::testing::StartsWith("libclvet_layer.so+0x"));
+  EXPECT_EQ(result.diagnosis->rule.id, "general.valid-use-survives");
+  EXPECT_EQ(result.diagnosis->cause.severity, Severity::crash);
+  EXPECT_EQ(result.diagnosis->cause.call, "clEnqueueNDRangeKernel");
   EXPECT_EQ(causes_in(outcome).size(), 1);
 }
 
@@ -125,7 +125,8 @@ TEST_F(CausesOfFailures, IdenticalDevicesStayTwo) {
 TEST_F(CausesOfFailures, ReproducersSurviveAMerge) {
   shell(concat("for i in 1 2; do ", layered("refuse"), flood, "--shard $i/2 --output s/$i; done; mv s moved"));
   expect_outcome("clvet report moved --output out; rm -r moved; ls out/repro/*/repro.c | wc -l", 0, "\n1\n");
-  EXPECT_EQ(recorded({}).results.at("barrier_flood_fill_1d").reproducer, "out/repro/barrier_flood_fill_1d");
+  EXPECT_EQ(recorded({}).results.at("barrier_flood_fill_1d").diagnosis->reproducer,
+            "out/repro/barrier_flood_fill_1d");
 }
 
 TEST_F(CausesOfFailures, BugReportIsReadyToPaste) {

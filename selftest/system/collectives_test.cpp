@@ -19,11 +19,6 @@ class Collectives : public CommandTest {
       EXPECT_EQ(result.status, Status::pass) << name << ": " << result.message;
   }
 
-  Finished replay(const std::string& name, const std::string& fault) const {
-    return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
-                        in_source_tree(".drivers/intel.icd"), ' ', layered(fault), "./a.out"));
-  }
-
   void expect_reproduced(const std::string& name, const std::string& fault, const std::string& complaint) const {
     ASSERT_EQ(run(name, fault, "intel").exit_code, 1);
     const Finished faulty = replay(name, fault);

@@ -93,7 +93,7 @@ TEST_F(CommandLine, EarlierResultsAreKept) {
 TEST_F(CommandLine, DataDependsOnTheSeedAndTheNameAlone) {
   const std::string name = "pipeline_event_driven_sub_buffers_short_x4";
   const auto table = [&](const std::string& arguments) {
-    return run("--elements 64 " + arguments, "replace=^ key=>| key").results.at(name).details;
+    return run("--elements 64 " + arguments, "replace=^ key=>| key").results.at(name).diagnosis->details;
   };
   const std::string alone = table(name);
   EXPECT_THAT(alone, HasSubstr("expected"));

@@ -91,7 +91,7 @@ TEST_F(DeviceEnqueue, ARefusalFailsAModestCaseAndSkipsAHeavyOne) {
                                "refuse_device_launches", "intel");
   const Result& modest = outcome.results.at("enqueue_nested_blocks_2_deep_7_wide");
   EXPECT_EQ(modest.status, Status::fail);
-  EXPECT_EQ(modest.rule.id, "general.resources");
+  EXPECT_EQ(modest.diagnosis->rule.id, "general.resources");
   EXPECT_EQ(outcome.results.at("enqueue_nested_blocks_9_deep").status, Status::skip);
 }
 
@@ -99,7 +99,7 @@ TEST_F(DeviceEnqueue, FullAFailingTreeShrinksToOneLaunch) {
   const std::string name = "enqueue_generated_0";
   const std::string fault = "child_offset_has_8_bits";
   const Result result = run(name, fault, "intel").results.at(name);
-  const std::string& source = result.shrunk.source;
+  const std::string& source = result.diagnosis->shrunk.source;
   ASSERT_THAT(source, HasSubstr("enqueue_kernel("));
   EXPECT_EQ(source.find("enqueue_kernel("), source.rfind("enqueue_kernel(")) << source;
   expect_reproducer_to_tell(name, fault);

@@ -29,7 +29,7 @@ TEST_F(NeverFalseBlame, UsersLanguageSkipsWhatItLacksAndYieldsToACasesOwn) {
 
 TEST_F(NeverFalseBlame, ReadThatDeliversNothingIsNoWriteOutOfBounds) {
   const Result result = run("barrier_loop_for_optimised", "read_nothing").results.at("barrier_loop_for_optimised");
-  EXPECT_EQ(result.cause.symptom, Symptom::wrong_data);
+  EXPECT_EQ(result.diagnosis->cause.symptom, Symptom::wrong_data);
   EXPECT_THAT(result.message, HasSubstr("delivered nothing"));
 }
 
@@ -37,7 +37,7 @@ TEST_F(NeverFalseBlame, KilledWorkerIsAnErrorThatAResumeRunsAgain) {
   const Recorded killed =
       recorded(shell(layered("kill_worker=short3*") + six + "--resume --write-baseline known.txt"));
   EXPECT_EQ(killed.troubles(), (Troubles{{victim, "error"}}));
-  EXPECT_EQ(killed.results.at(victim).rule.id, "");
+  EXPECT_EQ(killed.results.at(victim).diagnosis->rule.id, "");
   EXPECT_THAT(contents("known.txt"), Not(HasSubstr(victim)));
   expect_outcome(six + "--resume", 0, "OK: 6 passed");
   expect_outcome("clvet report out", 0, "OK: 6 passed");
@@ -63,7 +63,7 @@ TEST_F(NeverFalseBlame, NoRuleIsBlamedUnlessATrivialKernelRuns) {
 
 TEST_F(NeverFalseBlame, LackOfResourcesCitesNoOtherRule) {
   const Result result = run(victim, "exhaust_device").results.at(victim);
-  EXPECT_EQ(result.rule.id, "general.resources");
+  EXPECT_EQ(result.diagnosis->rule.id, "general.resources");
   EXPECT_THAT(result.message, HasSubstr("CL_OUT_OF_RESOURCES, which it may do"));
 }
 
@@ -71,8 +71,8 @@ TEST_F(NeverFalseBlame, IntermittentFailureIsNotPutDownToItsBatch) {
   const Recorded outcome = recorded(shell(layered("refuse_once=short3*") + six + "--write-baseline known.txt"));
   const Result& result = outcome.results.at(victim);
   EXPECT_EQ(result.status, Status::fail);
-  EXPECT_TRUE(result.is_intermittent);
-  EXPECT_THAT(result.batch, ::testing::IsEmpty());
+  EXPECT_TRUE(result.diagnosis->is_intermittent);
+  EXPECT_THAT(result.diagnosis->batch, ::testing::IsEmpty());
   EXPECT_THAT(contents("out/repro/" + victim + "/README.md"), Not(HasSubstr("batch")));
   EXPECT_THAT(outcome.output, ::testing::ContainsRegex("failed only sometimes.*\n  " + victim));
 }

@@ -9,8 +9,9 @@ class Generated : public CommandTest {
  protected:
   Result shrunk_under(const std::string& name, const std::string& fault, const std::string& driver) const {
     Result result = run(name + " --timeout 2", fault, driver).results.at(name);
-    EXPECT_EQ(shell(layered(fault) + result.shrunk.replay).exit_code, 1) << result.shrunk.replay;
-    EXPECT_EQ(shell(result.shrunk.replay).exit_code, 0);
+    EXPECT_EQ(shell(layered(fault) + result.diagnosis->shrunk.replay).exit_code, 1)
+        << result.diagnosis->shrunk.replay;
+    EXPECT_EQ(shell(result.diagnosis->shrunk.replay).exit_code, 0);
     return result;
   }
 };
@@ -18,34 +19,34 @@ class Generated : public CommandTest {
 TEST_F(Generated, WrongResultIsShrunk) {
   const Result result = shrunk_under("barrier_generated_5", "replace= * 3u=> * 5u", "oclgrind");
   EXPECT_EQ(result.status, Status::fail);
-  EXPECT_THAT(result.shrunk.source, HasSubstr("* 3u"));
-  EXPECT_LE(split(result.shrunk.source, '\n').size(), 10) << result.shrunk.source;
+  EXPECT_THAT(result.diagnosis->shrunk.source, HasSubstr("* 3u"));
+  EXPECT_LE(split(result.diagnosis->shrunk.source, '\n').size(), 10) << result.diagnosis->shrunk.source;
 }
 
 TEST_F(Generated, KernelOfTheWholeLanguageIsShrunk) {
   const Result result = shrunk_under("generated_kernel_0", "rhadd_rounds_down", "oclgrind");
-  EXPECT_THAT(result.shrunk.source, HasSubstr("rhadd("));
-  EXPECT_LE(split(result.shrunk.source, '\n').size(), 16) << result.shrunk.source;
+  EXPECT_THAT(result.diagnosis->shrunk.source, HasSubstr("rhadd("));
+  EXPECT_LE(split(result.diagnosis->shrunk.source, '\n').size(), 16) << result.diagnosis->shrunk.source;
 }
 
 TEST_F(Generated, CompilerCrashIsShrunk) {
   const Result result = shrunk_under("barrier_generated_5", "compiler_crash=barrier(", "oclgrind");
   EXPECT_EQ(result.status, Status::crash);
-  EXPECT_LE(split(result.shrunk.source, '\n').size(), 8) << result.shrunk.source;
+  EXPECT_LE(split(result.diagnosis->shrunk.source, '\n').size(), 8) << result.diagnosis->shrunk.source;
 }
 
 TEST_F(Generated, HangIsShrunk) {
   const Result result = run("barrier_generated_5 --timeout 0.5 --shrink-time 4", "hang=", "oclgrind")
                             .results.at("barrier_generated_5");
   EXPECT_EQ(result.status, Status::timeout);
-  EXPECT_THAT(result.shrunk.message, HasSubstr("no answer"));
+  EXPECT_THAT(result.diagnosis->shrunk.message, HasSubstr("no answer"));
 }
 
 TEST_F(Generated, CommandGraphIsShrunk) {
   const Result result = run("queue_generated_2 --shrink-time 20", "replace=out[id] = =>out[id] = 1 + ")
                             .results.at("queue_generated_2");
-  EXPECT_THAT(result.shrunk.source, ::testing::StartsWith("// 0: kernel"));
-  EXPECT_THAT(result.shrunk.source, Not(HasSubstr("// 1:")));
+  EXPECT_THAT(result.diagnosis->shrunk.source, ::testing::StartsWith("// 0: kernel"));
+  EXPECT_THAT(result.diagnosis->shrunk.source, Not(HasSubstr("// 1:")));
 }
 
 TEST_F(Generated, DurationGoesOnWithCasesThatReplay) {

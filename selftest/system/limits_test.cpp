@@ -55,7 +55,7 @@ class Limits : public CommandTest {
   void expect_illegal(const std::string& name, const std::string& behaviours, const std::string& limit) const {
     const Result result = result_of(name, behaviours);
     EXPECT_EQ(result.status, Status::fail) << behaviours;
-    EXPECT_EQ(result.rule.id, "limits.minimum") << behaviours;
+    EXPECT_EQ(result.diagnosis->rule.id, "limits.minimum") << behaviours;
     EXPECT_THAT(result.message, HasSubstr(limit));
   }
   static std::string answering(cl_device_info query, size_t value) { return concat("answer=", query, ':', value); }
@@ -67,7 +67,8 @@ TEST_F(Limits, OneIllegalLimitIsOneCause) {
   const Recorded outcome =
       run("barrier_loop_for_optimised barrier_branch_if_optimised", "answer=0x1004:0", "intel");
   ASSERT_EQ(outcome.troubles().size(), 2);
-  EXPECT_EQ(outcome.results.begin()->second.cause.id, outcome.results.rbegin()->second.cause.id);
+  EXPECT_EQ(outcome.results.begin()->second.diagnosis->cause.id,
+            outcome.results.rbegin()->second.diagnosis->cause.id);
 }
 
 TEST_F(Limits, BelowTheMinimumFailTheCasesThatWouldShrinkOrSkip) {

@@ -37,11 +37,6 @@ class Programs : public CommandTest {
   void SetUp() override {
     if (!is_installed("intel")) GTEST_SKIP() << "needs intel";
   }
-
-  Finished replay(const std::string& name, const std::string& behaviours) const {
-    return shell(concat("cd out/repro/", name, " && cc -Werror repro.c -lOpenCL && OCL_ICD_VENDORS=",
-                        in_source_tree(".drivers/intel.icd"), ' ', layered(behaviours), "./a.out"));
-  }
 };
 
 TEST_F(Programs, ReproducersTellTheFaultyDriverFromTheSound) {

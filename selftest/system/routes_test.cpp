@@ -63,7 +63,7 @@ TEST_F(Routes, FaultOfOneRouteShowsOnlyThereAndInItsReproducer) {
     const Recorded outcome = route == "spir-v" ? by_spir_v(name, fault)
                                                : run(concat(name, " --compilation-mode ", route), fault, "intel");
     ASSERT_EQ(outcome.exit_code, 1) << outcome.output;
-    const std::string& replay = outcome.results.at(name).replay;
+    const std::string& replay = outcome.results.at(name).diagnosis->replay;
     EXPECT_THAT(replay, HasSubstr("--compilation-mode " + route));
     expect_outcome(layered(fault) + replay, 1);
     expect_outcome(concat("XDG_CACHE_HOME=$PWD ", layered(fault), "clvet run --rerun out ", icd("intel")), 1,

@@ -42,8 +42,8 @@ class Survival : public CommandTest {
 TEST_F(Survival, Crash) {
   const Recorded outcome = run_with("crash");
   expect_only_victim(outcome, "crash", "signal 11");
-  EXPECT_THAT(split(outcome.results.at(victim).trace, '\n').back(), HasSubstr("clEnqueueNDRangeKernel"));
-  EXPECT_THAT(outcome.results.at(victim).source, HasSubstr("global const short3* in"));
+  EXPECT_THAT(split(outcome.results.at(victim).diagnosis->trace, '\n').back(), HasSubstr("clEnqueueNDRangeKernel"));
+  EXPECT_THAT(outcome.results.at(victim).diagnosis->source, HasSubstr("global const short3* in"));
 }
 
 TEST_F(Survival, Hang) { expect_only_victim(run_with("hang", "--timeout 5"), "timeout", "within 5 s"); }
@@ -70,7 +70,7 @@ TEST_F(Survival, CompilerHang) {
 TEST_F(Survival, CompilerError) {
   const Recorded outcome = run_with("compiler_error");
   expect_only_victim(outcome, "fail", "CL_BUILD_PROGRAM_FAILURE");
-  EXPECT_THAT(outcome.results.at(victim).details, HasSubstr("planted"));
+  EXPECT_THAT(outcome.results.at(victim).diagnosis->details, HasSubstr("planted"));
 }
 
 TEST_F(Survival, BinaryJunkStaysWithItsCase) {
@@ -106,10 +106,10 @@ TEST_F(Survival, FailureThatNeedsItsBatchStaysAndReplays) {
     ASSERT_EQ(outcome.troubles().size(), 1) << outcome.output;
     const Result& result = outcome.results.at(outcome.troubles().begin()->first);
     EXPECT_EQ(result.status, Status::crash);
-    EXPECT_EQ(result.batch.size(), 6);
+    EXPECT_EQ(result.diagnosis->batch.size(), 6);
     EXPECT_THAT(contents("out/repro/" + result.name + "/README.md"), HasSubstr("only among the rest of its batch"));
-    EXPECT_EQ(shell(layered(behaviour) + result.replay).exit_code, 1);
-    EXPECT_EQ(shell(result.replay).exit_code, 0);
+    EXPECT_EQ(shell(layered(behaviour) + result.diagnosis->replay).exit_code, 1);
+    EXPECT_EQ(shell(result.diagnosis->replay).exit_code, 0);
   }
 }
 

@@ -75,7 +75,7 @@ TEST_F(TestFiles, EachFileGetsItsOwnVerdict) {
                                         {"file_t__refused__build", "pass"},
                                         {"file_t__builds__build", "fail"},
                                         {"file_t__whole__build", "pass"}}));
-  EXPECT_EQ(result.results.at("file_t__overrun__k").cause.symptom, Symptom::out_of_bounds);
+  EXPECT_EQ(result.results.at("file_t__overrun__k").diagnosis->cause.symptom, Symptom::out_of_bounds);
   expect_outcome("clvet run --list t", 1, "file_t__good__k");
 }
 
@@ -87,7 +87,7 @@ TEST_F(TestFiles, FailuresCanBeHadAgainFromAnyFolder) {
   const std::string name = "file_it_s_here__add__k";
   const Recorded result = run_files("it*", fault);
   ASSERT_EQ(result.troubles(), (Troubles{{name, "fail"}})) << result.output;
-  expect_outcome("cd / && " + layered(fault) + result.results.at(name).replay, 1, "1 failed");
+  expect_outcome("cd / && " + layered(fault) + result.results.at(name).diagnosis->replay, 1, "1 failed");
   expect_outcome("cd out && clvet run --rerun . " + icd("intel"), 0, "1 passed");
   shell("rm -r it*");
   EXPECT_EQ(replay(name, fault).exit_code, 1);
@@ -103,6 +103,16 @@ TEST_F(TestFiles, BaselineMissesAFileThatIsGoneButNotOneLeftOut) {
   const Recorded result = run_files("t --baseline known.txt");
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("no such case: file_t__arguments"));
+}
+
+TEST_F(TestFiles, EditedFileInheritsNoResults) {
+  const std::string resume = "clvet run t --output out --resume " + icd("intel");
+  const std::string kernel = "kernel void k(global int* out) { *out = 1; }";
+  save("t/one.cl", file_with("", "int[1] 1", kernel));
+  expect_outcome(resume, 0, "1 passed");
+  expect_outcome(resume, 0, "Nothing was run now");
+  save("t/one.cl", file_with("", "int[1] 2", kernel));
+  expect_outcome(resume, 2, "other contents in its test files");
 }
 
 TEST_F(TestFiles, RepeatedTestGetsNewProgramScopeVariables) {

@@ -187,6 +187,7 @@ TEST(Interpreter, RejectsWhatTheWholeLanguageLeavesOpen) {
       {"uint x = work_group_broadcast(id, id);", "divergent"},
       {"uint x = sub_group_broadcast(id, 2u);", "out of bounds"},
       {"int x = work_group_reduce_add(id % 2u ? -2000000000 : 2000000000);", "overflows"},
+      {"$word w = {1u}; w.word = w.bytes[0];", "overlap"},
       {"int x = work_group_any(1);", "do not match"}};
   const auto rejects = [](const std::string& statements, const char* reason, size_t groups) {
     EXPECT_THAT([&] { in_whole_language(statements, Range::of_groups({groups}, {4})); },

@@ -12,7 +12,7 @@ class Offline : public CommandTest {
   Offline() { device_.version = {3, 0}; }
 
   Target target(const std::set<std::string>& macros, const std::set<Version>& versions = {{1, 0}}) const {
-    return {device_, 64, "", versions, macros};
+    return {device_, 64, versions, macros};
   }
 
   Finished compiled(const Target& target, const std::string& source) const {

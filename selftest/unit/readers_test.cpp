@@ -23,7 +23,7 @@ class Readers : public CommandTest {
       const auto status = static_cast<Status>(random_.below(static_cast<size_t>(Status::error)));
       Result result{"suite", "a", concat("a_", i, "_int_x", random_.pick({1, 3})), status, 0.5, "\"<\n\xc3\xa9"};
       if (status > Status::skip)
-        result.cause = {
+        result.diagnosis.edit().cause = {
             random_.pick({Symptom::wrong_data, Symptom::hang}), Phase::call, "", "", "", "", "id", Severity::crash};
       result.counts["outcomes"]["<a>"] = i;
       result.notes = {{"timeline", "kernel 0 5;upload 2 9"}, {"overlap", "some"}};
@@ -104,8 +104,9 @@ TEST_F(Readers, DamagedResultsAreReadOrRefused) {
       RunReport report{merged.run.header};
       for (const Result& result : merged.run.results)
         report.cases.push_back({result, judge(result.status, nullptr, {})});
-      for (const std::string& text : {html::page({{&report}}), junit_xml({{&report}})})
-        EXPECT_EQ(text, printable(text));
+      std::string junit;
+      write_junit({{&report}}, [&](std::string_view part) { junit += part; });
+      for (const std::string& text : {html::page({{&report}}), junit}) EXPECT_EQ(text, printable(text));
     });
   }
 }

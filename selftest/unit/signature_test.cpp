@@ -40,6 +40,8 @@ TEST(Signatures, AssertionsDifferByPlaceButNotByProgram) {
             failed("clvet: b.c:1299: f: Assertion `x' failed."));
   EXPECT_EQ(failed("LLVM ERROR: at 0x55aa in %12"), failed("LLVM ERROR: at 0x7f01 in %x.3"));
   EXPECT_NE(failed("abort 1"), failed("abort 2"));
+  const std::string rust_frames = "\nstack backtrace:\n   0: unwind\nnote: Some details are omitted";
+  EXPECT_NE(failed("panicked at a.rs" + rust_frames), failed("panicked at b.rs" + rust_frames));
 }
 
 TEST(Signatures, DamagedHeapsAndKernelsHaveNone) {

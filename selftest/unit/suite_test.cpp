@@ -85,5 +85,13 @@ TEST(Manual, ShowsTheExampleThatIsCompiled) {
             std::string::npos);
 }
 
+TEST(Registry, WorkerFindsEachListedCaseWithoutTheList) {
+  for (const Case& each : all_cases()) {
+    const std::optional<Case> made = make_case_named(each.name);
+    ASSERT_TRUE(made && made->info == each.info && made->name == each.name) << each.name;
+  }
+  EXPECT_FALSE(make_case_named("barrier_nonesuch"));
+}
+
 }  // namespace
 }  // namespace clvet::internal

@@ -40,18 +40,18 @@ class ThreadWriter {
   }
 
   std::string bits(uint32_t number) const {
-    return concat(number * litmus_.unit(), litmus_.type == "ulong" ? "ul" : "u");
+    return std::to_string(number * litmus_.unit()) + (litmus_.type == "ulong" ? "ul" : "u");
   }
   std::string value(uint32_t number) const {
     return litmus_.type == "float" ? "as_float(" + bits(number) + ')' : bits(number);
   }
   std::string pointer(Location location, const std::string& type) const {
     const bool is_local = litmus_.placement.is_local.at(location);
-    return concat(is_local ? "(local " : "(global ", type, is_local ? "*)&tile[" : "*)&memory[", "xyz"[location],
-                  ']');
+    return (is_local ? "(local " : "(global ") + type + (is_local ? "*)&tile[" : "*)&memory[") + "xyz"[location] +
+           ']';
   }
   static std::string into_register(const Access& access, const std::string& expression) {
-    return access.reg ? concat('r', *access.reg, " = as_$U(", expression, ");") : expression + ';';
+    return access.reg ? 'r' + std::to_string(*access.reg) + " = as_$U(" + expression + ");" : expression + ';';
   }
 
   std::string call(const Form& form, const std::string& function, const std::string& arguments) {

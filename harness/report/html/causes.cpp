@@ -44,12 +44,13 @@ void add_cause(const Element& parent, const CauseGroup& cause, const RunReport& 
   const Element inside = details.add("div").set("id", id);
   const Element facts = inside.add("p").say("Cause ", cause.id, ". ");
   if (!cause.spares.empty()) facts.say("It spares ", abridged(join(cause.spares, ", "), 1000), ". ");
-  if (!result.rule.id.empty()) add_section_link(facts.say("Specification: "), result.rule);
+  if (!result.diagnosis->rule.id.empty()) add_section_link(facts.say("Specification: "), result.diagnosis->rule);
   inside.add("pre").say(headline(first), '\n', abridged(explanation(result), longest_text));
-  if (!result.source.empty())
+  if (!result.diagnosis->source.empty())
     add_folded(inside,
-               "Kernel source, built with " + (result.build_options.empty() ? "no options" : result.build_options),
-               result.source);
+               "Kernel source, built with " +
+                   (result.diagnosis->build_options.empty() ? "no options" : result.diagnosis->build_options),
+               result.diagnosis->source);
   std::string list;
   for (size_t i = 0; i < std::min(cause.cases.size(), most_cases_listed); ++i)
     list += formatted("{}: {}\n", headline(*cause.cases[i]), abridged(cause.cases[i]->result.message, 120));

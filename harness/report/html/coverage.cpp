@@ -14,7 +14,9 @@ class RuleCounts {
  public:
   explicit RuleCounts(const RunReport& run) {
     for (const Judged& judged : run.cases)
-      (judged.result.rule.id.empty() ? by_test_[judged.result.test] : by_rule_[judged.result.rule.id]).add(judged);
+      (judged.result.diagnosis->rule.id.empty() ? by_test_[judged.result.test]
+                                                : by_rule_[judged.result.diagnosis->rule.id])
+          .add(judged);
   }
 
   Counts of(const std::string& rule, const std::set<std::string>& tests) {
