@@ -10,6 +10,7 @@ template <class Value>
 class Boxed {
  public:
   Boxed() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): it stands for the value
   Boxed(Value value) : value_(std::make_unique<Value>(std::move(value))) {}
   Boxed(const Boxed& other) : value_(other.value_ ? std::make_unique<Value>(*other.value_) : nullptr) {}
   Boxed(Boxed&&) noexcept = default;
