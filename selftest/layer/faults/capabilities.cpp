@@ -40,7 +40,7 @@ const Faults faults{
     "versions",
     {{"version_2_0_has_no_device_queue",
       {"intel", "disguise=2.0"},
-      "version_requires_2_0",
+      "version_limit_max_on_device_queues",
       [] { set_device_answer<cl_uint>(CL_DEVICE_MAX_ON_DEVICE_QUEUES, 0); }},
      {"version_2_2_lacks_spir_v_1_2", {"intel", "disguise=2.2"}, "version_requires_2_2", without_spir_v("1.2")},
      {"version_3_0_lacks_buffer_properties", intel, "version_requires_3_0", refuse_buffers_with_properties},

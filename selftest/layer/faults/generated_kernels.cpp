@@ -41,7 +41,7 @@ const DefaultTierFaults faults{
      {"third_local_id_is_the_second", oclgrind, kernels,
       miscompiling("(uint)get_local_id(2)", "(uint)get_local_id(1)")},
      {"mul_hi_rounds_up", oclgrind, starting_with(12), redefining("mul_hi(a, b)", "mad_hi(a, b, SAME(1))")},
-     {"vstore3_repeats_its_second_lane", oclgrind, starting_with(6),
+     {"vstore3_repeats_its_second_lane", oclgrind, starting_with(6) + " generated_found",
       redefining("vstore3(a, offset, p)", "vstore3((a).xyy, offset, p)")},
      {"retried_exchange_stores_nothing", oclgrind, starting_with(0),
       redefining("atomic_cmpxchg(p, expected, v)", "expected")},
