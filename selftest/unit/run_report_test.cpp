@@ -7,7 +7,7 @@
 namespace clvet::internal {
 namespace {
 
-TEST(Reports, OfAHuntKeepEveryFailureAndCountTheRest) {
+TEST(RunReports, OfAHuntKeepEveryFailureAndCountTheRest) {
   RunReport report;
   for (size_t i = 0; i < 3 * RunReport::most_extras_kept; ++i)
     report.add({{.status = i % 3 == 0 ? Status::skip : Status::pass, .is_extra = true}, Verdict::fine});
@@ -17,7 +17,7 @@ TEST(Reports, OfAHuntKeepEveryFailureAndCountTheRest) {
   EXPECT_EQ(report.tally(), "2001 passed, 1 failed, 0 known to fail, 1000 skipped");
 }
 
-TEST(Reports, GiveADiagnosisOnlyToResultsThatHaveOne) {
+TEST(RunReports, GiveADiagnosisOnlyToResultsThatHaveOne) {
   const auto stored = [](const Result& result) { return Json(result).get<Result>(); };
   const Result pass = stored({.status = Status::pass});
   const Result other_pass = stored({.status = Status::pass, .notes = {{"a", "b"}}});
