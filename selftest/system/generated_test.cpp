@@ -64,7 +64,7 @@ class Oclgrind : public CommandTest {
                                              bool must_pass = true) const {
     const Recorded outcome =
         recorded(shell(concat("OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 ", layered(behaviours), "clvet run ",
-                              icd("oclgrind"), " --output out --timeout 300 --baseline ",
+                              icd("oclgrind"), " --output out --overwrite --timeout 300 --baseline ",
                               in_source_tree("scripts/baselines/oclgrind.txt"), " --allow-fixed ", arguments)));
     EXPECT_TRUE(!must_pass || outcome.exit_code == 0) << outcome.output;
     std::map<std::string, std::string> printed;

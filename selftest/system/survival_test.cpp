@@ -180,9 +180,11 @@ class Releases : public CommandTest {
 class ReleasesFull : public Releases {};
 
 TEST_F(ReleasesFull, EverythingInTheQuickTier) {
-  // The baseline keeps known failures from being looked into at length.
-  expect_balanced("--tier quick --timeout 20 --baseline " + in_source_tree("scripts/baselines"), "",
-                  is_installed("intel") ? "intel" : "pocl");
+  // The baseline keeps known failures from being looked into at length. The case that is left out makes an
+  // undefined release on purpose, and only warns.
+  expect_balanced("--tier quick --timeout 20 --exclude program_memory_destructor_in_held --baseline " +
+                      in_source_tree("scripts/baselines"),
+                  "", is_installed("intel") ? "intel" : "pocl");
 }
 
 TEST_F(Releases, EverythingOnFailurePaths) {
