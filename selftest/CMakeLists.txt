@@ -42,8 +42,9 @@ set_tests_properties(mutate.whole PROPERTIES PROCESSORS 2 TIMEOUT 3600 LABELS fu
 add_tool(selftest unit/*.cpp system/*.cpp)
 target_link_libraries(selftest PRIVATE GTest::gmock GTest::gtest_main clvet::pugixml)
 target_precompile_headers(selftest PRIVATE system/command.hpp)
-gtest_discover_tests(selftest TEST_FILTER "-*Full*" PROPERTIES TIMEOUT 900)
-gtest_discover_tests(selftest TEST_FILTER "*Full*" PROPERTIES TIMEOUT 3600 LABELS full)
+# Under the sanitizers, starting up can take longer than the default limit for listing tests.
+gtest_discover_tests(selftest TEST_FILTER "-*Full*" DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 900)
+gtest_discover_tests(selftest TEST_FILTER "*Full*" DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 3600 LABELS full)
 
 # The suites on a real driver, against its baseline. Which known bugs show depends on the processor.
 function(add_driver_test name driver label)

@@ -27,9 +27,10 @@ struct Declaration {
   }
 };
 
+/// Never destroyed, so the tests' points, which are not either, stay reachable and are no leak.
 std::vector<Declaration>& declarations() {
-  static std::vector<Declaration> list;
-  return list;
+  static auto* const list = new std::vector<Declaration>;
+  return *list;
 }
 
 // A shrunk case is named for its original and the candidates that were taken, each as two of these digits.
