@@ -67,41 +67,28 @@ size_t struct_words(const Device& device) {
          pointer_bytes * 2;
 }
 
-/// All words, or for literal indices at most 1,024 that end with the last. One compiler takes 40 s for 8,000.
-std::vector<size_t> words_to_read(const Device& device, bool has_literal_indices) {
-  const size_t words = struct_words(device);
-  const size_t step = has_literal_indices ? ceil_div(words, 1024) : 1;
-  std::vector<size_t> indices;
-  for (size_t index = (words - 1) % step; index < words; index += step) indices.push_back(index);
-  return indices;
-}
-
 void write_struct(KernelSource& out, bool has_literal_indices) {
   const size_t words = struct_words(out.device());
   out.bind("WORDS", words) << R"(
   typedef struct { uint words[$WORDS]; } $block_t;
   kernel void $unpack(global uint* out, $block_t block) {)";
   if (has_literal_indices) {
-    size_t place = 0;
-    for (const size_t index : words_to_read(out.device(), true))
-      out.bind("PLACE", place++).bind("I", index) << "\n    out[$PLACE] = block.words[$I];";
+    for (size_t i = 0; i < words; ++i) out.bind("I", i) << "\n    out[$I] = block.words[$I];";
   } else {
     out << "\n    for (uint i = get_global_id(0); i < $WORDS; ++i) out[i] = block.words[i];";
   }
   out << "\n  }";
 }
 
-void pass_largest_struct(Fixture& fx, bool has_literal_indices) {
+void pass_largest_struct(Fixture& fx) {
   parameter_bytes(fx);
   const Words words = fx.rng().words(struct_words(fx.device()));
   const Kernel kernel = fx.kernel("unpack");
-  Words expected;
-  for (const size_t index : words_to_read(fx.device(), has_literal_indices)) expected.push_back(words[index]);
-  const Buffer out = fx.poisoned_words(expected.size());
+  const Buffer out = fx.poisoned_words(words.size());
   const HostView block = fx.staged(words);
   fx.calls().call(api::clSetKernelArg, kernel, 1, block.bytes(), block.address);
   fx.launch(kernel, {{1}}, out);
-  fx.expect_equal("the struct's words", out, expected);
+  fx.expect_equal("the struct's words", out, words);
 }
 
 const Test largest_struct{limit_test("version_largest_argument", "One struct may take all the room for arguments."),
