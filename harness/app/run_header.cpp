@@ -23,7 +23,7 @@ std::vector<CoveredRule> covered_rules() {
   return rules;
 }
 
-std::string hash_of_files(const Cases& selected) {
+std::string hash_of_test_files(const Cases& selected) {
   std::map<std::string, Cases> by_file;
   for (const Case* each : selected) {
     if (const TestFile* const file = file_of(*each)) by_file[file->name].push_back(each);
@@ -77,7 +77,7 @@ RunHeader header_of(const RunOptions& options, const FoundDevice& device, const 
           .command = options.command_line,
           .route = options.settings.compilation.route,
           .compilation_program = options.settings.compilation.program,
-          .files_hash = options.output.empty() ? "" : hash_of_files(plan.selected)};
+          .files_hash = options.output.empty() ? "" : hash_of_test_files(plan.selected)};
 }
 
 }  // namespace clvet::internal

@@ -58,8 +58,10 @@ std::string difference_between(const RunHeader& one, const RunHeader& other) {
   if (one.compilation_program != other.compilation_program)
     return one.compilation_program.empty() ? "no --compilation-program"
                                            : "--compilation-program " + one.compilation_program;
-  if (one.selection == other.selection)
+  if (one.selection == other.selection) {
+    if (one.files_hash != other.files_hash) return "other contents in its test files";
     return one.selection_hash == other.selection_hash ? "" : "another build of clvet, with other cases";
+  }
   const SelectionRecord& selection = one.selection;
   return formatted("another selection: the {} tier of {}, with {} and {}", selection.tier,
                    join(selection.patterns.empty() ? selection.suites : selection.patterns, " "),

@@ -36,7 +36,7 @@ DeviceIdentity identity_of(const Device& device) {
 }
 
 /// Of a large library, only the size and both ends count. Its build id and its symbols are there.
-std::string hash_of_files(const std::vector<std::filesystem::path>& files) {
+std::string hash_of_libraries(const std::vector<std::filesystem::path>& files) {
   constexpr size_t end_bytes = size_t{2} << 20;
   std::string summary;
   for (const std::filesystem::path& file : files) {
@@ -86,7 +86,7 @@ Json Executor::probe(const Json& request) {
   const std::vector<std::filesystem::path> files = os::loaded_parts_of(request.at("library"));
   return {{"platforms", platforms},
           {"library", files.empty() ? "" : files[0].string()},
-          {"hash", hash_of_files(files)}};
+          {"hash", hash_of_libraries(files)}};
 }
 
 Json Executor::open(const Json& request) {

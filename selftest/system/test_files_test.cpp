@@ -115,6 +115,19 @@ TEST_F(TestFiles, EditedFileInheritsNoResults) {
   expect_outcome(resume, 2, "other contents in its test files");
 }
 
+TEST_F(TestFiles, ShardsMustHaveRunTheSameFilesWhereverTheyLay) {
+  const std::string kernel = "kernel void k(global int* out) { *out = 1; }";
+  for (const char* name : {"here/t/one.cl", "here/t/two.cl", "there/t/one.cl", "there/t/two.cl"})
+    save(name, file_with("", "int[1] 1", kernel));
+  const std::string shard = concat("clvet run --overwrite ", icd("intel"), " --shard ");
+  expect_outcome(shard + "1/2 here/t --output first", 0);
+  expect_outcome(shard + "2/2 there/t --output second", 0);
+  expect_outcome("clvet report first second", 0, "2 passed");
+  save("there/t/one.cl", file_with("", "int[1] 2", kernel));
+  expect_outcome(shard + "2/2 there/t --output second", 0);
+  expect_outcome("clvet report first second", 1, "other contents in its test files");
+}
+
 TEST_F(TestFiles, RepeatedTestGetsNewProgramScopeVariables) {
   save("t/count.cl", file_with("clc_version_min: 20", "int[1] 1",
                                "global int runs; kernel void k(global int* out) { *out = ++runs; }"));
