@@ -25,7 +25,6 @@ void require_same_run(const RunHeader& earlier, const RunHeader& now, const std:
   std::string difference = difference_between(earlier, now);
   if (difference.empty() && earlier.shard != now.shard) difference = formatted("shard {}", earlier.shard);
   if (difference.empty() && earlier.cases != now.cases) difference = counted(earlier.cases, "case");
-  if (difference.empty() && earlier.files_hash != now.files_hash) difference = "other contents in its test files";
   if (!difference.empty())
     throw UsageError(formatted("cannot resume {}: that run had {}. --overwrite in place of --resume starts again.",
                                folder.string(), difference));
@@ -187,9 +186,13 @@ std::optional<Stop> DeviceRun::run_cases(Console& console) {
   for (auto next = suspects.begin(); next != suspects.end() && !stop; ++next)
     stop = supervise({{*next}}, device_, options_.settings, observer);
   is_alone = false;
+  // With --fail-fast, the first news matters more than the end of the run.
+  const auto is_known_to_hang = [&](const Case* each) {
+    return !options_.fail_fast && gate_.expects_timeout(*each);
+  };
   if (!stop)
-    stop = supervise({rest, endless_tests(), first_fresh_number(finished), reproduced}, device_, options_.settings,
-                     observer);
+    stop = supervise({rest, endless_tests(), first_fresh_number(finished), reproduced, is_known_to_hang}, device_,
+                     options_.settings, observer);
   if (log) stop && stop->is_device_lost ? log->record_lost_device() : log->remove();
   return stop;
 }

@@ -106,6 +106,11 @@ Judged Gate::judged(Result result) const {
   return {std::move(result), verdict, note, expected == nullptr ? std::vector<std::string>{} : expected->symptoms};
 }
 
+bool Gate::expects_timeout(const Case& test_case) const {
+  const Expectation* const expected = baseline_ ? baseline_->find(test_case.name, test_case.test) : nullptr;
+  return expected != nullptr && expected->status == Status::timeout;
+}
+
 void Gate::conclude(RunReport& report, const std::vector<SelectionRecord>& selections) const {
   for (const std::string& name : report.header.required) {
     if (report.header.device.offers(name)) continue;

@@ -4,6 +4,7 @@
 
 #include "harness/gate/name_list.hpp"
 #include "harness/gate/verdict.hpp"
+#include "harness/suite/test.hpp"
 
 namespace clvet::internal {
 
@@ -24,6 +25,7 @@ class Gate {
   /// The file that cases are judged by, or nothing.
   std::string baseline_path() const { return baseline_ ? baseline_->path().string() : ""; }
   Judged judged(Result result) const;
+  bool expects_timeout(const Case& test_case) const;
 
   /// Adds the problems of the run as a whole, and writes a baseline if asked to. The report holds all of each of
   /// `selections`, or the first shard.

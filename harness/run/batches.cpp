@@ -1,6 +1,7 @@
 #include "harness/run/batches.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "harness/data/grouped.hpp"
 #include "harness/files/cases.hpp"
@@ -17,6 +18,13 @@ bool can_share(const Case& one, const Case& other) {
          (!one.traits.build.isolated || one.info == other.info) && one.suite == other.suite &&
          one.traits.build == other.traits.build && static_cast<bool>(one.write) == static_cast<bool>(other.write) &&
          needs_beyond_types(one) == needs_beyond_types(other) && one.is_advisory() == other.is_advisory();
+}
+
+/// Long batches go first, so that the workers finish together. A case that is built alone may be vast, so it counts
+/// as long. Each isolated batch ends its process, and with the others done no further one is started for them.
+std::tuple<bool, bool, std::ptrdiff_t> place_in_run(const Cases& batch) {
+  const Build& build = batch[0]->traits.build;
+  return {build.isolated, !build.alone, -std::ssize(batch)};
 }
 
 }  // namespace
@@ -48,10 +56,7 @@ std::vector<Cases> plan_batches(const Cases& cases) {
     batches.resize(first + count);
     for (size_t i = 0; i < kind.size(); ++i) batches[first + i * count / kind.size()].push_back(kind[i]);
   }
-  std::stable_sort(batches.begin(), batches.end(), [](const Cases& a, const Cases& b) {
-    // Each isolated batch ends its process, and with the others done no further one is started for them.
-    return std::pair(a[0]->traits.build.isolated, b.size()) < std::pair(b[0]->traits.build.isolated, a.size());
-  });
+  std::ranges::stable_sort(batches, {}, place_in_run);
   return batches;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
-#include <queue>
 #include <set>
 #include <thread>
 
@@ -37,6 +37,8 @@ class Supervisor {
 
   std::optional<Stop> run(const Workload& workload) {
     plan(workload.cases);
+    std::ranges::stable_partition(
+        batches_, [&](const Cases& batch) { return std::ranges::any_of(batch, workload.is_known_to_hang); });
     endless_tests_ = workload.endless_tests;
     next_number_ = workload.first_number;
     {
@@ -72,7 +74,7 @@ class Supervisor {
       }
       settled.push_back(each);
     }
-    for (Cases& batch : plan_batches(runnable)) batches_.push(std::move(batch));
+    for (Cases& batch : plan_batches(runnable)) batches_.push_back(std::move(batch));
     return settled;
   }
 
@@ -86,7 +88,7 @@ class Supervisor {
 
   void run_postponed_alone() {
     has_several_workers_ = false;
-    for (Cases& batch : plan_batches(postponed_)) batches_.push(std::move(batch));
+    for (Cases& batch : plan_batches(postponed_)) batches_.push_back(std::move(batch));
     if (!postponed_.empty()) work();
   }
 
@@ -108,7 +110,7 @@ class Supervisor {
     }
     if (batches_.empty() || cancelled()) return {};
     Cases batch = std::move(batches_.front());
-    batches_.pop();
+    batches_.pop_front();
     observer_.starting(batch);
     return batch;
   }
@@ -192,7 +194,7 @@ class Supervisor {
 
   std::recursive_mutex mutex_;
   Stop stop_{"The run was interrupted"};
-  std::queue<Cases> batches_;
+  std::deque<Cases> batches_;
   std::map<std::string, Case> fresh_cases_;
   Cases postponed_;
   size_t unfinished_ = 0;

@@ -33,6 +33,8 @@ struct Workload {
   size_t first_number = 0;
   /// The causes that have reproducers already.
   std::vector<Cause> reproduced{};
+  /// The batches of such cases start first, so that the other workers have work while they wait.
+  std::function<bool(const Case*)> is_known_to_hang = [](const Case*) { return false; };
 };
 
 /// Why a run ended early.

@@ -88,6 +88,16 @@ TEST_F(LongRuns, FullDiskIsNoSuccess) {
   expect_outcome(concat("mkdir out; ln -s /dev/full out/junit.xml; ", skips, "--output out"), 1, "No space left");
 }
 
+TEST_F(LongRuns, KnownHangStartsFirstUnlessTheRunFailsFast) {
+  save("known.txt", "version_strings,Timeout\n");
+  const std::string command =
+      six + "version_strings --jobs 1 --baseline known.txt --allow-fixed --output out --overwrite";
+  expect_outcome(command, 0);
+  EXPECT_THAT(shell("sed -n 2p out/results.jsonl").output, HasSubstr("version_strings"));
+  expect_outcome(command + " --fail-fast", 0);
+  EXPECT_THAT(shell("sed -n 2p out/results.jsonl").output, HasSubstr(family));
+}
+
 TEST_F(LongRuns, ShardsAreEvenAndCoverEveryCaseOnce) {
   std::multiset<std::string> dealt;
   const std::vector<std::string> all = split(shell("clvet run --list").output, '\n');
