@@ -83,6 +83,20 @@ Cause cause_in(const Json& json) {
   return cause;
 }
 
+template <class Member>
+bool take_if_present(const Json& json, const char* key, Member& member) {
+  const auto found = json.find(key);
+  if (found != json.end()) found->get_to(member);
+  return found != json.end();
+}
+
+std::optional<Diagnosis> diagnosis_in(const Json& json) {
+  Diagnosis diagnosis{cause_in(json)};
+  bool has_any = json.contains("symptom");
+  visit_diagnosis(diagnosis, [&](const char* key, auto& member) { has_any |= take_if_present(json, key, member); });
+  return has_any ? std::optional(std::move(diagnosis)) : std::nullopt;
+}
+
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, id, strength, section, statement)
@@ -127,18 +141,8 @@ void from_json(const Json& json, Result& result) {
   json.at("seconds").get_to(result.seconds);
   json.at("message").get_to(result.message);
   result.runs = json.value("runs", result.runs);
-  bool has_found = false;
-  const auto take = [&](const char* key, auto& member) {
-    const auto found = json.find(key);
-    if (found == json.end()) return;
-    found->get_to(member);
-    has_found = true;
-  };
-  visit_optional_members(result, take);
-  Diagnosis diagnosis{cause_in(json)};
-  has_found = json.contains("symptom");
-  visit_diagnosis(diagnosis, take);
-  if (has_found) result.diagnosis = std::move(diagnosis);
+  visit_optional_members(result, [&](const char* key, auto& member) { take_if_present(json, key, member); });
+  if (std::optional<Diagnosis> diagnosis = diagnosis_in(json)) result.diagnosis = std::move(*diagnosis);
 }
 
 void to_json(Json& json, const DeviceIdentity& device) {
@@ -174,9 +178,7 @@ void from_json(const Json& json, RunHeader& header) {
   header = {json.at("format"),   json.at("clvet"),         json.at("seed"),
             json.at("elements"), json.at("build_options"), json.at("selection"),
             json.at("cases"),    json.at("device"),        json.at("driver")};
-  visit_later_members(header, [&](const char* key, auto& member) {
-    if (json.contains(key)) json.at(key).get_to(member);
-  });
+  visit_later_members(header, [&](const char* key, auto& member) { take_if_present(json, key, member); });
 }
 
 }  // namespace clvet::internal
