@@ -27,6 +27,19 @@ TEST_F(Images, ReproducersTellTheFaultyDriverFromTheSound) {
   }
 }
 
+TEST_F(Images, WorkerIsReplacedAfterWrongData) {
+  // Known failures are not run again, so no other worker is started for them.
+  save("known.txt", "image_read_only_*,Fail\n");
+  const auto workers_with = [&](const std::string& behaviours) {
+    shell("rm -f ledger");
+    run("image_read_only_2d_r_unorm16 image_read_only_2d_rg_unorm16 --jobs 1 --baseline known.txt", behaviours,
+        "intel");
+    return std::stoi(shell("grep context ledger | cut -d ' ' -f 1 | sort -u | wc -l").output);
+  };
+  EXPECT_EQ(workers_with("ledger=ledger"), 1);
+  EXPECT_EQ(workers_with("unorm16_reads_are_3_ulp_off;ledger=ledger"), 2);
+}
+
 TEST_F(Images, SuppliedFormatsPass) {
   for (const auto& [name, behaviour] : {std::pair{"image_srgb_write_in_place_srgba_2d", "supply_srgb_writes"},
                                         {"image_precision_write_rounding_1010102_2d", "supply_101010_2"}}) {
