@@ -26,7 +26,8 @@ target_link_options(clvet_harness INTERFACE -static-libstdc++ -static-libgcc LIN
 if(CLVET_SANITIZE)
   target_compile_options(clvet_harness PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   target_compile_definitions(clvet_harness PUBLIC _GLIBCXX_ASSERTIONS)
-  target_link_options(clvet_harness INTERFACE -fsanitize=address,undefined -static-libasan -static-libubsan)
+  # Relocating the sanitizers' tables would take a quarter of each process's start.
+  target_link_options(clvet_harness INTERFACE -fsanitize=address,undefined -static-libasan -static-libubsan -no-pie)
 endif()
 
 # Every executable has the rules, first words and features of all bundled suites, so that any test can cite any rule
