@@ -254,7 +254,8 @@ constexpr const char* divergent_loop_in_uniform_loop = R"(
       while (left) {
         left -= 1u;
         pair[1] -= 1u;
-        pair[pair[1] % 2u] += 1u;
+        uint at = pair[1] % 2u;
+        pair[at] += 1u;
       }
     }
     float3 kept[2] = {(float3)(1), (float3)(pair[1])};
