@@ -50,6 +50,13 @@ void start_stopwatch(const std::string& file) {
              &Api::clEnqueueMapImage, &Api::clEnqueueReadBufferRect, &Api::clEnqueueWriteBufferRect,
              &Api::clSVMAlloc, &Api::clSVMFree, &Api::clEnqueueSVMMap, &Api::clEnqueueSVMMemcpy,
              &Api::clReleaseKernel, &Api::clGetKernelSubGroupInfo>();
+  time_calls<&Api::clEnqueueCopyBuffer, &Api::clEnqueueCopyBufferRect, &Api::clEnqueueFillBuffer,
+             &Api::clEnqueueCopyImage, &Api::clEnqueueFillImage, &Api::clEnqueueCopyImageToBuffer,
+             &Api::clEnqueueCopyBufferToImage, &Api::clEnqueueUnmapMemObject, &Api::clEnqueueMigrateMemObjects,
+             &Api::clEnqueueBarrierWithWaitList, &Api::clEnqueueSVMMemFill, &Api::clEnqueueSVMUnmap,
+             &Api::clSetUserEventStatus, &Api::clReleaseEvent, &Api::clCreateContextFromType,
+             &Api::clCreateProgramWithSource, &Api::clGetSupportedImageFormats, &Api::clGetKernelWorkGroupInfo,
+             &Api::clSetKernelArg, &Api::clCloneKernel>();
 }
 
 const Behaviour behaviour{"stopwatch", start_stopwatch};
