@@ -61,6 +61,16 @@ TEST(Batches, HoldEachCaseOnceAndReplayAsThemselves) {
   EXPECT_TRUE(planned == std::multiset<const Case*>(cases.begin(), cases.end()));
 }
 
+TEST(Batches, ThoseBuiltAloneStartFirstAndIsolatedOnesLast) {
+  std::string order;
+  for (const Cases& batch : plan_batches(select_cases({}))) {
+    const Build& build = batch[0]->traits.build;
+    const std::string kind = build.isolated ? "isolated " : build.alone ? "alone " : "shared ";
+    if (!order.ends_with(kind)) order += kind;
+  }
+  EXPECT_EQ(order, "alone shared isolated ");
+}
+
 TEST(Ranges, OnlyTheLastGroupOfADimensionIsSmaller) {
   const std::vector<Group> groups = Range{{218, 5}, {128, 2}}.groups();
   ASSERT_EQ(groups.size(), 6);
