@@ -5,6 +5,7 @@
 #include "harness/offline/compiler.hpp"
 #include "harness/run/signature.hpp"
 #include "harness/suite/fixture.hpp"
+#include "harness/suite/host_threads.hpp"
 
 namespace clvet::internal {
 namespace {
@@ -16,6 +17,19 @@ std::vector<std::string> calls_in(const std::string& journal) {
   static const Regex call(R"((^|\(|= )(?-i:cl[A-Z]\w+)\)?\(|^flush_behind)");
   std::erase_if(lines, [](const std::string& line) { return call.groups_in(line).empty(); });
   return lines;
+}
+
+/// When a thread fails the others go on, and all clean up. Those calls would hide the ones that led to the failure.
+std::string narrowed_to_failed_thread(const std::string& journal) {
+  const size_t failure = journal.find(thread_failure_marker);
+  if (failure == std::string::npos) return journal;
+  const size_t line_start = journal.rfind('\n', failure) + 1;
+  const std::string own_tag = journal.substr(line_start, failure - line_start);
+  std::vector<std::string> lines = split(journal.substr(0, line_start), '\n');
+  std::erase_if(
+      lines, [&](const std::string& line) { return line.starts_with(thread_tag) && !line.starts_with(own_tag); });
+  const std::string own = join(lines, "\n");
+  return own.substr(0, own.find(thread_stop_marker));
 }
 
 std::string after_last(std::string_view marker, const std::string& journal) {
@@ -39,11 +53,14 @@ std::string launch_in(const std::string& journal) {
 
 void add_evidence(Result& trouble, WorkerProcess& process) {
   const std::string whole = process.journal(size_t{4} << 20);
-  const std::string journal = whole.substr(0, whole.find(case_end_marker));
+  Diagnosis& diagnosis = trouble.diagnosis.edit();
+  Cause& cause = diagnosis.cause;
+  const bool is_cut_short = cause.symptom == Symptom::crash || cause.symptom == Symptom::hang;
+  std::string journal = whole.substr(0, whole.find(case_end_marker));
+  if (!is_cut_short) journal = narrowed_to_failed_thread(journal);
   trouble.output = process.take_output();
   std::vector<std::string> calls = calls_in(journal);
   calls.erase(calls.begin(), calls.end() - std::min(calls_shown, std::ssize(calls)));
-  Diagnosis& diagnosis = trouble.diagnosis.edit();
   diagnosis.trace = join(calls, "\n");
   diagnosis.launch = launch_in(journal);
 
@@ -57,8 +74,7 @@ void add_evidence(Result& trouble, WorkerProcess& process) {
     trouble.message = "the host's disk is full, and " + trouble.message;
   }
 
-  Cause& cause = diagnosis.cause;
-  if (cause.symptom != Symptom::crash && cause.symptom != Symptom::hang) return;
+  if (!is_cut_short) return;
   const size_t subcase_start = journal.rfind(subcase_marker);
   if (journal.find(subcase_end_marker, subcase_start) == std::string::npos)
     diagnosis.subcase = after_last(subcase_marker, journal);

@@ -99,7 +99,7 @@ class ThreadGroup {
 
   void record(Member& member, std::string_view text) {
     // The others go on to their ends, since a reproducer that stopped here could leave one of them waiting.
-    if (text.starts_with(internal::case_end_marker)) return;
+    if (text.starts_with(internal::case_end_marker)) text = internal::thread_stop_marker;
     if (text.starts_with(Journal::definitions_start)) {
       text.remove_prefix(Journal::definitions_start.size());
       const std::scoped_lock lock(journal_mutex_);
@@ -152,6 +152,7 @@ class ThreadGroup {
       if (failure_) return;
       failure_ = std::current_exception();
       broken_rule_ = member.progress.rule;
+      member.journal.write(std::string(internal::thread_failure_marker));
       changed_.notify_all();
     }
   }

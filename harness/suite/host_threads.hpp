@@ -45,6 +45,9 @@ inline constexpr size_t most_thread_slots = 4096;
 inline constexpr std::string_view threads_start_marker = "// Threads start: ";
 inline constexpr std::string_view threads_end_marker = "// Threads end.";
 inline constexpr std::string_view thread_tag = "/* thread ";
+/// A thread says where its clean-up after a failure starts, and whether that failure is the case's.
+inline constexpr std::string_view thread_stop_marker = "// This thread stops here.";
+inline constexpr std::string_view thread_failure_marker = "// This thread was the first to fail.";
 }  // namespace internal
 
 }  // namespace clvet

@@ -1,4 +1,4 @@
-// A case that fails on one of several host threads gets a reproducer that has those threads.
+// A case that fails on one of several host threads shows that thread's calls. Its reproducer has all threads.
 
 #include "selftest/system/command.hpp"
 
@@ -23,6 +23,20 @@ class HostThreads : public CommandTest {
 };
 
 class HostThreadsFull : public HostThreads {};
+
+TEST_F(HostThreads, LastCallsAreThoseOfTheThreadThatFailed) {
+  save("known.txt", "thread_*,Fail\n");
+  const Recorded outcome =
+      run("thread_shared_queue_in_order 'thread_own*' --baseline known.txt", "refuse", "intel");
+  ASSERT_GE(outcome.troubles().size(), 2) << outcome.output;
+  for (const auto& [name, status] : outcome.troubles()) {
+    const std::vector<std::string> calls = split(outcome.results.at(name).diagnosis->trace, '\n');
+    ASSERT_GT(calls.size(), 1) << name;
+    EXPECT_THAT(calls.back(), HasSubstr("clEnqueueNDRangeKernel(")) << name;
+    const std::string tag = calls.back().substr(0, calls.back().find("*/"));
+    for (const std::string& call : calls) EXPECT_TRUE(call.starts_with(tag) || !call.starts_with("/*")) << call;
+  }
+}
 
 TEST_F(HostThreadsFull, WrongDataIsReplayed) {
   expect_reproducer("thread_shared_queue_in_order", "replace=in[id] * 5=>in[id] * 7", "after ");
