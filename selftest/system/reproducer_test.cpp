@@ -47,7 +47,8 @@ INSTANTIATE_TEST_SUITE_P(
         {"barrier_flood_fill_1d", "compiler_error", "planted"},
         {"barrier_flood_fill_1d", "refuse", "clEnqueueNDRangeKernel"},
         {"barrier_generated_5", "replace= * 3u=> * 5u", "out: byte", "oclgrind"},
-        {"queue_wait_across_queues_kernel_from", "kernel_drops_last_wait", "memory object"},
+        // The fault must leave the first kernel held, or the two would race.
+        {"queue_wait_across_queues_kernel_from", "kernel_ignores_other_queues", "memory object"},
         {"pipe_convenience_readwrite_int_x3", "replace=read_pipe(packets, &data[id])=>0", "in any order", "intel"},
         {"queue_holds_copy", "copy_drops_second_of_three_waits", "event 2 of 3", "intel"},
         {"pipe_create_zero_capacity", "bad_pipe_size_is_a_bad_buffer_size", "clCreatePipe is -61", "intel"},
